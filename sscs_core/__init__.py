@@ -1,0 +1,1 @@
+"""Docstrings from a parser's facts and a small model's prose."""

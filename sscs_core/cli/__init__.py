@@ -1,0 +1,1 @@
+"""The sscs and sscs-train commands."""

@@ -1,0 +1,1 @@
+"""Read, render and merge docstrings."""

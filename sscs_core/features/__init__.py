@@ -1,0 +1,1 @@
+"""The one featurizer: a definition to nodes, edges, lines and arrays."""

@@ -1,0 +1,1 @@
+"""From a request to sentences: bundle, back ends, search and guard."""

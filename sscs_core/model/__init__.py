@@ -1,0 +1,1 @@
+"""The structure-and-sequence network, in torch."""

@@ -1,0 +1,1 @@
+"""Settings, files and documented examples of a project."""

@@ -1,0 +1,1 @@
+"""A source buffer with its tree."""

@@ -1,0 +1,89 @@
+"""A buffer of UTF-8 bytes with its tree, reparsed incrementally."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from tree_sitter import Language, Node, Parser, Tree
+
+from sscs_core.records import Edit, Span
+
+_LONE_CR = re.compile(rb"\r(?!\n)")
+_LINE_END = re.compile(rb"\r\n|\r|\n")
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """A tree-sitter grammar, and a check that raises SscsError on text it cannot survive."""
+
+    language: Language
+    vet: Callable[[bytes], None]
+
+
+class Source:
+    """One version of a text, without its BOM and with its own line ends.
+
+    An edit gives a new version that reuses this one's tree, so a reader on another thread
+    never sees a half-applied change.
+    """
+
+    def __init__(self, data: bytes, grammar: Grammar, stale: Tree | None = None) -> None:
+        self.data = data
+        self.grammar = grammar
+        self._stale = stale
+        self._tree: Tree | None = None
+
+    @cached_property
+    def _parsed(self) -> bytes:
+        # The grammars end lines only at "\n"; the swap keeps every offset.
+        return _LONE_CR.sub(b"\n", self.data) if b"\r" in self.data else self.data
+
+    @property
+    def root(self) -> Node:
+        """The tree's root, parsed on first use."""
+        if self._tree is None:
+            self.grammar.vet(self._parsed)
+            parser = Parser(self.grammar.language)
+            stale = self._stale
+            self._tree = parser.parse(self._parsed, stale) if stale else parser.parse(self._parsed)
+            self._stale = None
+        return self._tree.root_node
+
+    @cached_property
+    def newline(self) -> str:
+        """The first line's ending."""
+        found = _LINE_END.search(self.data)
+        return found.group().decode() if found else "\n"
+
+    def text(self, where: Node | Span) -> str:
+        """Return the text of a node or span."""
+        start, end = where if isinstance(where, Span) else where.byte_range
+        return self.data[start:end].decode()
+
+    def line_start(self, offset: int) -> int:
+        """Return the offset at which the line holding `offset` starts."""
+        return self._parsed.rfind(b"\n", 0, offset) + 1
+
+    def edited(self, edit: Edit) -> Source:
+        """Return the version after an edit."""
+        new = edit.text.encode()
+        after = Source(self.data[: edit.start] + new + self.data[edit.end :], self.grammar)
+        if tree := self._tree or self._stale:
+            # An edit can join or part a "\r\n" pair, which changes the byte before it.
+            start = max(edit.start - 1, 0)
+            after._stale = tree.copy()
+            after._stale.edit(
+                start,
+                edit.end,
+                edit.start + len(new),
+                self._point(start),
+                self._point(edit.end),
+                after._point(edit.start + len(new)),
+            )
+        return after
+
+    def _point(self, offset: int) -> tuple[int, int]:
+        return self._parsed.count(b"\n", 0, offset), offset - self.line_start(offset)

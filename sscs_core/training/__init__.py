@@ -1,0 +1,1 @@
+"""Corpus, training loop, metrics, evaluation and export."""

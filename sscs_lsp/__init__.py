@@ -1,0 +1,1 @@
+"""The language server: a thin caller of sscs_core.service."""
