@@ -1,0 +1,183 @@
+"""Finding a project's source files, and reading them."""
+
+import codecs
+import os
+import re
+import stat
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from sscs_core.languages.base import SourceFile
+from sscs_core.languages.registry import LANGUAGES, language_for, parse
+from sscs_core.project.ignores import Ignores
+from sscs_core.project.settings import Settings, is_repository
+from sscs_core.records import SscsError
+
+Origin = Literal["source", "test", "generated", "vendored"]
+
+MAX_FILE_BYTES = 4_000_000
+
+# Installed packages and tools' own folders: entered only when named.
+_NEVER_ENTERED = frozenset(
+    {".git", ".hg", ".jj", ".svn", ".tox", ".nox", ".venv", ".eggs", ".yarn", "__pycache__"}
+    | {"node_modules", "bower_components", "site-packages", "dist-packages"}
+)
+_ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
+_VENDORED = _NEVER_ENTERED | {"vendor", "vendored", "_vendor", "_vendored", "extern"}
+_VENDORED |= {"third_party", "third-party", "thirdparty", "3rdparty"}
+_TESTS = frozenset({"test", "tests", "__tests__", "__mocks__", "testdata", "test_data"})
+_GENERATED = frozenset({"generated", "__generated__", "generated-sources", ".next", ".nuxt"})
+_BUILT = frozenset({"build", "dist", "target"})  # at the top only: deeper, they name packages
+_GENERATED_NAME = re.compile(r"(?:[.-]min|\.bundle|\.pb|_pb2|_pb2_grpc|[._]generated|\.gen)\.\w+$")
+_GENERATED_MARK = re.compile(
+    rb"""^[ \t]*(?:\#|//|/\*|\*|\"\"\")[^\r\n]{0,200}?(?:
+        @generated | generated\b[^\r\n]{0,200}\bdo\ not\ (?:edit|modify)
+      | (?-i:DO\ NOT\ EDIT)
+      | (?:file|code|module)\ (?:is|was|has\ been)\ (?:auto[a-z]*[ -]?)?generated
+    ) | ^[ \t]*(?:\#|//|/\*+|\*)[ \t]*(?:auto[a-z]*[ -]?generated|generated\ (?:by|from))\b""",
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+)
+_MINIFIED_LINE = 300  # mean bytes a line
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A source file, with what it takes to write it back as it was saved."""
+
+    file: SourceFile
+    raw: bytes
+    encoding: str
+
+
+def walk(
+    paths: Iterable[Path],
+    settings: Settings,
+    on_error: Callable[[SscsError], None] = lambda error: None,
+) -> Iterator[Path]:
+    """Yield each file named, and the supported files under each folder in sorted order.
+
+    Inside a folder, ignore files and `exclude` are honoured, and no link is followed: what it
+    leads to is either found under its own name, or outside the folder.
+    """
+    for path in paths:
+        if path.is_dir():
+            yield from _walk_folder(path, settings, on_error)
+        else:
+            yield path
+
+
+def _walk_folder(
+    top: Path, settings: Settings, on_error: Callable[[SscsError], None]
+) -> Iterator[Path]:
+    # A file is stacked without rules, so that it comes out in order among the folders.
+    stack: list[tuple[Path, Ignores | None]] = [(top, Ignores.above(top, settings))]
+    while stack:
+        path, ignores = stack.pop()
+        if ignores is None:
+            yield path
+            continue
+        try:
+            with os.scandir(path) as listing:
+                entries = {entry.name: entry for entry in listing}
+            if path != top and not _ENVIRONMENT_MARKS.isdisjoint(entries):
+                continue
+            ignores = ignores.with_files(entries)
+            for name in sorted(entries, reverse=True):
+                if _is_real_folder(entries[name]):
+                    if name not in _NEVER_ENTERED and not ignores.hides(name + "/"):
+                        stack.append((path / name, ignores.inside(name)))
+                elif _is_real_source(entries[name]) and not ignores.hides(name):
+                    stack.append((path / name, None))
+        except OSError as error:
+            on_error(SscsError(f"{error.filename or path}: {error.strerror}"))
+
+
+def _is_real_source(entry: os.DirEntry[str]) -> bool:
+    return entry.is_file(follow_symlinks=False) and language_for(Path(entry.name)) is not None
+
+
+def _is_real_folder(entry: os.DirEntry[str]) -> bool:
+    if not entry.is_dir(follow_symlinks=False):
+        return False
+    # A Windows junction is a link that passes for a folder.
+    tag = getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0)
+    return tag != getattr(stat, "IO_REPARSE_TAG_MOUNT_POINT", None)
+
+
+def read(path: Path) -> SourceFile:
+    """Read and parse a file, or refuse it by name."""
+    return load(path).file
+
+
+def load(path: Path) -> Stored:
+    """Read and parse a file, keeping its bytes and encoding, or refuse it by name."""
+    raw = _bytes(path)
+    language = language_for(path)
+    if language is None:
+        known = ", ".join(suffix for each in LANGUAGES.values() for suffix in each.suffixes)
+        raise SscsError(f"{path}: unsupported language; the suffixes known are {known}")
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise SscsError(f"{path}: cannot decode UTF-16; save the file as UTF-8")
+    if b"\0" in raw:
+        raise SscsError(f"{path}: a binary file (it holds a NUL byte)")
+    try:
+        encoding = "utf-8-sig" if raw.startswith(codecs.BOM_UTF8) else language.encoding(raw)
+        file = parse(path, raw.decode(encoding).encode(), language)
+        _ = file.source.root  # a limit is met here, where the file has a name
+    except UnicodeDecodeError as error:
+        line = len(error.object[: error.start + 1].splitlines())
+        raise SscsError(f"{path}: cannot decode line {line} as {error.encoding}") from error
+    except (LookupError, UnicodeError) as error:
+        raise SscsError(f"{path}: cannot decode: {error}") from error
+    except SscsError as error:
+        raise named(path, error) from error
+    return Stored(file, raw, encoding)
+
+
+def named(path: Path, error: SscsError) -> SscsError:
+    """Make an error start with the file it is about."""
+    return error if str(error).startswith(f"{path}:") else SscsError(f"{path}: {error}")
+
+
+def _bytes(path: Path) -> bytes:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise SscsError(f"{path}: not a regular file")
+        if status.st_size > MAX_FILE_BYTES:
+            raise SscsError(f"{path}: larger than the limit of {MAX_FILE_BYTES:,} bytes")
+        return path.read_bytes()
+    except OSError as error:
+        raise SscsError(f"{path}: {error.strerror}") from error
+
+
+def origin(path: Path, root: Path, data: bytes) -> Origin:
+    """Tell a project's own code from its tests and from code that others wrote.
+
+    Only the part of the path below the root counts. Minified code counts as generated.
+    """
+    root, whole = root.resolve(), path.parent.resolve() / path.name
+    below = whole.relative_to(root) if whole.is_relative_to(root) else Path(path.name)
+    folders = [part.lower() for part in below.parts[:-1]]
+    in_submodule = any(is_repository(root / parent) for parent in below.parents[:-1])
+    if not _VENDORED.isdisjoint(folders) or (in_submodule and is_repository(root)):
+        return "vendored"
+    if (
+        not _GENERATED.isdisjoint(folders)
+        or not _BUILT.isdisjoint(folders[:1])
+        or _GENERATED_NAME.search(path.name.lower())
+        or _looks_generated(data)
+    ):
+        return "generated"
+    language = language_for(path)
+    if not _TESTS.isdisjoint(folders) or (language and language.is_test(below)):
+        return "test"
+    return "source"
+
+
+def _looks_generated(data: bytes) -> bool:
+    lines = max(data.count(b"\n"), data.count(b"\r")) + 1
+    minified = len(data) > max(_MINIFIED_LINE * lines, 2000)
+    return minified or _GENERATED_MARK.search(b"\n".join(data[:4000].splitlines()[:40])) is not None
