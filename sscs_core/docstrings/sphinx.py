@@ -1,0 +1,73 @@
+"""Sphinx's style: ":param x:" fields. Epytext's "@param x:" is the same with another mark."""
+
+import re
+from collections.abc import Sequence
+
+from sscs_core.docstrings.comment import Line
+from sscs_core.docstrings.structure import Entry, Role, Section, description, names_in, trimmed
+
+_FIELD = re.compile(r"([:@]\w+)(?: +((?::\w+:`[^`]*`|[^:])*?))? *:(?!`)")
+_LOOSE = re.compile(r"([:@](?:param|arg|type)) +([\\*\w]+)")  # the second colon forgotten
+_LAST_NAMES = re.compile(r"(?<!\S)(?:[\\*\w.]+, ?)*[^\s,]+$")
+_ROLES = {
+    **dict.fromkeys(("param", "parameter", "arg", "argument", "type"), Role.PARAM),
+    **dict.fromkeys(("key", "keyword", "kwarg", "kwparam", "kwtype"), Role.KEYWORD),
+    **dict.fromkeys(("ivar", "var", "cvar", "vartype"), Role.ATTRIBUTE),
+    **dict.fromkeys(("return", "returns", "rtype"), Role.RETURN),
+    **dict.fromkeys(("yield", "yields", "ytype"), Role.YIELD),
+    **dict.fromkeys(("raise", "raises", "except", "exception"), Role.RAISE),
+}
+
+
+def read(lines: Sequence[Line]) -> list[Section]:
+    """Find the fields, as one section."""
+    entries, row = [], 0
+    while row < len(lines):
+        if field := _field(lines[row]):
+            entries.append(_entry(lines, _extent(lines, row), field))
+            row = entries[-1].rows.stop
+        else:
+            row += 1
+    if not entries:
+        return []
+    return [Section(Role.OTHER, "", range(entries[0].rows.start, entries[-1].rows.stop), entries)]
+
+
+def _field(line: Line) -> re.Match[str] | None:
+    if not line.text.startswith((":", "@")):
+        return None
+    field, loose = _FIELD.match(line.text), _LOOSE.match(line.text)
+    if loose and field and re.search(r"\w \w+ \w+ \w+ \w", field[2] or ""):
+        return loose
+    return field or loose
+
+
+def _extent(lines: Sequence[Line], start: int) -> range:
+    stop = start + 1
+    while stop < len(lines):
+        line = lines[stop]
+        field = _field(line)
+        if field and (field[1][1:] in _ROLES or line.indent <= lines[start].indent):
+            break
+        if line.text and line.indent <= lines[start].indent and not lines[stop - 1].text:
+            break
+        stop += 1
+    return trimmed(lines, start, stop)
+
+
+def _entry(lines: Sequence[Line], rows: range, field: re.Match[str]) -> Entry:
+    tag, argument = field[1], field[2] or ""
+    role = _ROLES.get(tag[1:].lower(), Role.OTHER)
+    text = description(lines, rows, field.end())
+    entry = Entry(role, rows, text=text, tag=tag, is_type=tag.endswith("type"))
+    if role in (Role.RETURN, Role.YIELD, Role.OTHER):
+        entry.type = argument
+    elif last := _LAST_NAMES.search(argument):
+        start = field.start(2) + last.start()
+        if role is Role.RAISE and (marked := re.match(r"[A-Z]\{|:\w+:", last[0])):
+            start += marked.end()
+        entry.names = names_in(lines[rows.start], start, field.end(2))
+        entry.type = argument[: last.start()].strip()
+    if entry.is_type:
+        entry.type, entry.text = " ".join(text).strip(), ()
+    return entry
