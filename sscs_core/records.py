@@ -43,6 +43,7 @@ class Param:
     default: str | None = None
     variadic: Literal["", "positional", "keyword"] = ""
     optional: bool = False
+    pattern: str = ""  # the text of a destructuring pattern
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import PurePath
+from functools import cache, cached_property
+from itertools import zip_longest
+from pathlib import Path, PurePath
+from typing import ClassVar
 
-from tree_sitter import Node
+from tree_sitter import Node, Query, QueryCursor
 
 from sscs_core.records import Edit, Facts, Kind, Span
+from sscs_core.syntax.nodes import parts, path_to, walk
 from sscs_core.syntax.source import Grammar, Source
+
+_TEST_FOLDERS = frozenset({"test", "tests", "__tests__", "testdata"})
 
 
 @dataclass(frozen=True)
@@ -43,12 +51,17 @@ class Slot:
 class Definition(ABC):
     """A function or type in one version of a file. Costly parts are computed on first use."""
 
-    file: SourceFile
-    node: Node  # what the featurizer walks: signature and body, without decorators
-    outer: Node  # the whole statement: with decorators, `export`, `const f =`
-    name_node: Node
-    name: str
-    kind: Kind
+    def __init__(
+        self, file: SourceFile, node: Node, outer: Node, name_node: Node, name: str = ""
+    ) -> None:
+        self.file = file
+        self.node = node  # what the featurizer walks: signature and body, without decorators
+        self.outer = outer  # the whole statement: with decorators, `export`, `const f =`
+        self.name_node = name_node
+        self.name = name or file.source.text(name_node)
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.name} on line {self.line}>"
 
     @property
     def line(self) -> int:
@@ -56,14 +69,65 @@ class Definition(ABC):
         return self.name_node.start_point.row + 1
 
     @property
+    def span(self) -> Span:
+        """The whole definition with its decorators, but not a comment above it."""
+        return Span(*self.outer.byte_range)
+
+    @cached_property
+    def ancestors(self) -> list[Node]:
+        """The nodes around `node`, nearest first."""
+        return path_to(self.file.source.root, self.node)[::-1]
+
+    @cached_property
+    def parent(self) -> Definition | None:
+        """The nearest definition around this one."""
+        around = (d for d in reversed(self.file.definitions(self.head)) if d.node in self.ancestors)
+        return next(around, None)
+
+    @property
+    def head(self) -> Span:
+        """The first byte of `node`, which only this definition and those around it cover."""
+        return Span(self.node.start_byte, self.node.start_byte + 1)
+
+    @cached_property
+    def members(self) -> list[Definition]:
+        """The definitions directly inside this one."""
+        found: list[Definition] = []
+        for each in self.file.definitions(self.span):
+            is_inside = self.node.start_byte < each.node.start_byte < self.node.end_byte
+            if is_inside and not (found and each.node.start_byte < found[-1].node.end_byte):
+                found.append(each)
+        return found
+
+    @property
+    def constructors(self) -> list[Definition]:
+        """A class's constructors."""
+        return [member for member in self.members if member.kind == Kind.CONSTRUCTOR]
+
+    @property
+    def reads_arguments(self) -> bool:
+        """Whether the body reads arguments that the signature does not list."""
+        return False
+
+    @property
+    @abstractmethod
+    def kind(self) -> Kind:
+        """What is defined."""
+
+    @property
     @abstractmethod
     def owner(self) -> str:
         """The name of the enclosing class or the receiver's type, or an empty string."""
 
     @property
-    @abstractmethod
     def decorators(self) -> tuple[str, ...]:
         """Dotted names of decorators or annotations, without `@` or arguments."""
+        return ()
+
+    @property
+    def bases(self) -> tuple[str, ...]:
+        """Dotted names of the types that a class extends, without type arguments."""
+        return ()
 
     @property
     @abstractmethod
@@ -81,9 +145,51 @@ class Definition(ABC):
         """Where a new doc comment goes."""
 
     @property
-    @abstractmethod
     def is_broken(self) -> bool:
         """Whether a syntax error makes the facts or the slot doubtful."""
+        if not self.file.source.root.has_error:
+            return False
+        # What the parser skipped just ahead may be this definition's own modifiers.
+        before = self.outer.prev_sibling
+        return (
+            self.outer.has_error
+            or any(node.is_error for node in self.ancestors)
+            or (before is not None and before.is_error)
+        )
+
+    @property
+    @abstractmethod
+    def is_private(self) -> bool:
+        """Whether the language or its custom hides the name from other code."""
+
+    @property
+    @abstractmethod
+    def is_nested(self) -> bool:
+        """Whether it is local to a function."""
+
+    @property
+    def is_overload_stub(self) -> bool:
+        """Whether it is one signature of a function that is implemented further down."""
+        return False
+
+    @property
+    def is_override(self) -> bool:
+        """Whether it replaces an inherited method, and so inherits its docs."""
+        return False
+
+    @property
+    def is_stub(self) -> bool:
+        """Whether it has no real body, so that its docs speak for the implementations."""
+        return self.kind != Kind.CLASS and self.node.child_by_field_name("body") is None
+
+    @property
+    def doc_is_inert(self) -> bool:
+        """Whether the language's compiler, like our parser, would see only a doc in the doc."""
+        return True
+
+    def spelled(self, node: Node | None) -> str | None:
+        """Return a node's text on one line and without comments."""
+        return self.file.spelled(node) if node else None
 
 
 class Language(ABC):
@@ -94,18 +200,104 @@ class Language(ABC):
     shapes: Shapes
     styles: tuple[str, ...]  # names of docstring styles, the default first
     summary_starts_with_name = False
+    wrappers: ClassVar[frozenset[str]] = frozenset()  # nodes between `outer` and `node`
+    snippet_frames: tuple[str, ...] = ("%s",)  # surroundings in which a bare function may parse
+    test_names: tuple[str, ...] = ()  # glob patterns for the names of test files
 
     @abstractmethod
     def grammar(self, suffix: str) -> Grammar:
         """Load the grammar for files with this lower-case suffix."""
 
     @abstractmethod
-    def definitions(self, file: SourceFile, within: Span | None = None) -> list[Definition]:
-        """Find the definitions, or those that overlap a span, outer before inner."""
+    def define(self, file: SourceFile, node: Node) -> Definition | None:
+        """Make the definition for a node that `definitions.scm` captured, if it is one."""
 
-    @abstractmethod
     def is_doc(self, node: Node) -> bool:
         """Tell whether a statement is a docstring; comments are in `shapes.skipped`."""
+        return False
+
+    def is_prose(self, text: bytes) -> bool:
+        """Tell whether a token inside a doc is only text, rather than an order to some tool."""
+        return True
+
+    def is_filler(self, text: bytes) -> bool:
+        """Tell whether a token is padding that comes and goes with a doc."""
+        return False
+
+    def encoding(self, raw: bytes) -> str:
+        """Name the codec of a file that has no byte order mark."""
+        return "utf-8"
+
+    def library_sources(self, root: Path) -> list[Path]:
+        """List folders or archives where this machine may keep documented code to learn from."""
+        return []
+
+    def is_test(self, path: PurePath) -> bool:
+        """Tell whether a path, relative to the project's root, is that of a test."""
+        name = PurePath(path.stem + path.suffix.lower())
+        return not _TEST_FOLDERS.isdisjoint(path.parts[:-1]) or any(
+            name.match(pattern) for pattern in self.test_names
+        )
+
+    def definitions(self, file: SourceFile, within: Span | None = None) -> list[Definition]:
+        """Find the definitions, or those that overlap a span, outer before inner."""
+        root = file.source.root
+        if within:
+            within = Span(within.start, max(within.end, within.start + 1))
+        reach = within and self._reach(root, within)
+        nodes = file.captures("definitions", root, reach).get("definition", [])
+        found = [made for node in nodes if (made := self.define(file, node))]
+        if within:
+            found = [d for d in found if d.span.start < within.end and within.start < d.span.end]
+        return sorted(found, key=lambda d: (d.span.start, -d.span.end))
+
+    def _reach(self, root: Node, span: Span) -> Span:
+        """Widen a span that ends in a decorator or an `export` to the node that these wrap."""
+        start, end = span
+        for offset in {start, end - 1}:
+            leaf = root.descendant_for_byte_range(offset, offset + 1) or root
+            for node in (*path_to(root, leaf), leaf):
+                inner = node
+                while inner.type == "decorator" or (inner.is_extra and inner != leaf):
+                    inner = inner.next_named_sibling or root
+                while inner.type in self.wrappers and (children := parts(inner)):
+                    inner = children[-1]
+                if inner != node:
+                    start, end = min(start, inner.end_byte - 1), max(end, inner.start_byte + 1)
+        return Span(start, end)
+
+    def parse_snippet(self, code: str) -> Definition | None:
+        """Parse one bare function, as data sets hold them; a clean parse is preferred."""
+        doubtful = None
+        suffix = self.suffixes[0]
+        for frame in self.snippet_frames:
+            source = Source((frame % code).encode(errors="replace"), self.grammar(suffix))
+            file = SourceFile(PurePath("snippet" + suffix), self, source)
+            found = next((d for d in file.definitions() if d.kind != Kind.CLASS), None)
+            if found and not source.root.has_error:
+                return found
+            doubtful = doubtful or found
+        return doubtful
+
+
+def toolchain_homes(variable: str, program: str) -> list[Path]:
+    """List the folder that a variable names, and the one that holds `bin/program`."""
+    import shutil
+
+    named, found = os.environ.get(variable), shutil.which(program)
+    return ([Path(named)] if named else []) + ([Path(found).resolve().parents[1]] if found else [])
+
+
+@cache
+def _query(language: type[Language], grammar: Grammar, name: str) -> Query:
+    """Compile `name`.scm from a language's folder, with that of any language it extends."""
+    modules = [sys.modules[each.__module__] for each in language.__mro__]
+    files = [
+        Path(m.__file__).with_name(f"{name}.scm")
+        for m in modules
+        if hasattr(m, "__path__") and m.__file__
+    ]
+    return Query(grammar.language, "".join(f.read_text("utf-8") for f in files if f.exists()))
 
 
 @dataclass(frozen=True)
@@ -118,8 +310,90 @@ class SourceFile:
 
     def definitions(self, within: Span | None = None) -> list[Definition]:
         """Find the definitions, or those that overlap a span, outer before inner."""
-        return self.language.definitions(self, within)
+        return self.language.definitions(self, within) if within else list(self._definitions)
+
+    @cached_property
+    def _definitions(self) -> list[Definition]:
+        return self.language.definitions(self)
+
+    def definition_at(self, offset: int) -> Definition | None:
+        """Find the innermost definition that covers a byte."""
+        found = self.definitions(Span(offset, offset + 1))
+        return found[-1] if found else None
+
+    def definition_on(self, line: int) -> Definition | None:
+        """Find the definition named on a line, else the innermost one that covers the line."""
+        span = self.source.line_span(line)
+        found = self.definitions(span) if span else []
+        return next((d for d in found if d.line == line), found[-1] if found else None)
 
     def edited(self, edit: Edit) -> SourceFile:
         """Return the version after an edit."""
         return SourceFile(self.path, self.language, self.source.edited(edit))
+
+    def captures(self, query: str, top: Node, within: Span | None = None) -> dict[str, list[Node]]:
+        """Run one of the language's queries under a node. Captures come in no set order."""
+        cursor = QueryCursor(_query(type(self.language), self.source.grammar, query))
+        if within:
+            cursor.set_byte_range(*within)
+        return cursor.captures(top)
+
+    def spelled(self, node: Node) -> str:
+        """Return a node's text on one line and without comments."""
+        text = self.source.text(node)
+        if node.child_count == 0 or not any(mark in text for mark in ("\n", "\r", "/*")):
+            return text
+        strings = self.language.shapes.strings
+        pieces: list[str] = []
+        end = node.start_byte
+        for token, _ in walk(node, strings):
+            if token.is_extra or (token.child_count and token.type not in strings):
+                continue
+            word = self.source.text(token)
+            gap = self.source.text(Span(end, token.start_byte))
+            if word in (")", "]") and gap and pieces and pieces[-1] == ",":
+                pieces.pop()
+            elif gap and pieces and pieces[-1] not in "([<." and word not in ")]>.,":
+                pieces.append(" ")
+            pieces.append(word)
+            end = token.end_byte
+        return "".join(pieces)
+
+    def same_code(self, other: SourceFile) -> bool:
+        """Tell whether two versions differ only in their definitions' docs and in layout."""
+        known = {self.source.text(d.doc) for d in self._definitions if d.doc}
+        changed = (d for d in other._definitions if d.doc and other.source.text(d.doc) not in known)
+        return all(d.doc_is_inert for d in changed) and all(
+            ours == theirs for ours, theirs in zip_longest(self._code(), other._code())
+        )
+
+    def _code(self) -> Iterator[tuple[int, str, bytes]]:
+        """Yield the tree's shape and every token and comment that is not part of a doc."""
+        language, data = self.language, self.source.data
+        strings = language.shapes.strings
+        docs = sorted((d.doc for d in self._definitions if d.doc), reverse=True)
+        skip_below = sys.maxsize
+        opened = []  # held back until their first token, which a comment may precede
+        for node, depth in walk(self.source.root, strings):
+            if depth > skip_below:
+                continue
+            skip_below = sys.maxsize
+            start, end = node.byte_range
+            kind = node.type
+            while docs and docs[-1].end <= start:
+                docs.pop()
+            text = data[start:end] if kind in strings or not node.child_count else b""
+            if docs and docs[-1].start < end and language.is_doc(node):
+                skip_below = depth
+            elif not node.is_extra or node.is_error:
+                opened.append((depth, kind, text))
+                if text:
+                    yield from opened
+                    opened.clear()
+            elif not (
+                language.is_filler(text)
+                or (docs and docs[-1].start <= start and language.is_prose(text))
+            ):
+                # Which node a comment hangs from depends on its neighbours, so depth is left out.
+                yield 0, kind, text
+        yield from opened

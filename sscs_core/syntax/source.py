@@ -13,6 +13,7 @@ from sscs_core.records import Edit, Span
 
 _LONE_CR = re.compile(rb"\r(?!\n)")
 _LINE_END = re.compile(rb"\r\n|\r|\n")
+_INDENT = re.compile(rb"(?:[ \t]*\f)*([ \t]*)")  # a form feed resets the column
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,37 @@ class Source:
     def line_start(self, offset: int) -> int:
         """Return the offset at which the line holding `offset` starts."""
         return self._parsed.rfind(b"\n", 0, offset) + 1
+
+    def line_end(self, offset: int) -> int:
+        """Return the offset of the line ending that follows `offset`, or of the text's end."""
+        found = _LINE_END.search(self.data, offset)
+        return found.start() if found else len(self.data)
+
+    def line_span(self, line: int) -> Span | None:
+        """Return a line, counted from 1, without its ending; None if there is no such line."""
+        if not 1 <= line <= self._parsed.count(b"\n") + 1:
+            return None
+        start = len(self._parsed) - len(self._parsed.split(b"\n", line - 1)[-1])
+        return Span(start, self.line_end(start))
+
+    def indent_at(self, offset: int) -> str:
+        """Return the indentation of the line holding `offset`."""
+        found = _INDENT.match(self.data, self.line_start(offset))
+        return found.group(1).decode() if found else ""
+
+    def starts_line(self, offset: int) -> bool:
+        """Tell whether only white space stands before `offset` on its line."""
+        return not self.data[self.line_start(offset) : offset].strip()
+
+    def skip_space_back(self, offset: int) -> int:
+        """Return the end of the last thing before `offset` that is not white space."""
+        while offset and self.data[offset - 1] in b" \t\r\n\f\v":
+            offset -= 1
+        return offset
+
+    def breaks_between(self, start: int, end: int) -> int:
+        """Count the line endings in a range."""
+        return self._parsed.count(b"\n", start, end)
 
     def edited(self, edit: Edit) -> Source:
         """Return the version after an edit."""

@@ -1,0 +1,76 @@
+"""How a function ends: what it returns, yields and lets escape.
+
+A language's `exits.scm` captures `@return`, `@yield`, `@raise`, and as `@scope` whatever
+starts another function or class, whose exits are not ours.
+"""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+
+from tree_sitter import Node
+
+from sscs_core.languages.base import SourceFile
+from sscs_core.syntax.nodes import path_to
+
+
+def own_captures(file: SourceFile, query: str, body: Node | None) -> dict[str, list[Node]]:
+    """Run a query over a body, and keep in order what lies outside every `@scope` in it."""
+    own: dict[str, list[Node]] = defaultdict(list)
+    found = file.captures(query, body) if body else {}
+    events = [(node, name) for name, nodes in found.items() for node in nodes]
+    hidden_until = 0
+    for node, name in sorted(events, key=lambda e: (e[0].start_byte, -e[0].end_byte)):
+        if node.start_byte < hidden_until:
+            continue
+        if name == "scope":
+            hidden_until = node.end_byte
+        else:
+            own[name].append(node)
+    return own
+
+
+def last_name(dotted: str) -> str:
+    """Return the `c` of `a.b.c`."""
+    return dotted.rpartition(".")[2]
+
+
+def lineage(name: str, parents_of: Callable[[str], Iterable[str]]) -> list[str]:
+    """List a type and its known ancestors by their bare names."""
+    found = [last_name(name)]
+    for each in found:
+        found.extend(p for p in map(last_name, parents_of(each)) if p not in found)
+    return found
+
+
+class Raises(ABC):
+    """Follows each raised exception outwards, to its handler or out of the function."""
+
+    def __init__(self, file: SourceFile, function: Node) -> None:
+        self.file = file
+        self.function = function
+        self.caught: dict[Node, set[str]] = defaultdict(set)  # what each handler took
+
+    def escaping(self, statements: list[Node]) -> set[str]:
+        """Name what gets out. The statements are in order, so a rethrow follows its throws."""
+        escaped: set[str] = set()
+        for statement in statements:
+            path = [statement, *reversed(path_to(self.function, statement))]
+            handlers = [h for inner, node in pairwise(path) for h in self.handlers(node, inner)]
+            for name in list(self.raised(statement, path)):
+                handler = next((h for h in handlers if self.catches(h, name)), None)
+                (self.caught[handler] if handler else escaped).add(name)
+        return escaped
+
+    @abstractmethod
+    def raised(self, statement: Node, path: list[Node]) -> Iterator[str]:
+        """Name the types that a statement can raise; `path` leads from it up to the function."""
+
+    @abstractmethod
+    def handlers(self, node: Node, inner: Node) -> list[Node]:
+        """List the handlers with which a node guards its child `inner`."""
+
+    @abstractmethod
+    def catches(self, handler: Node, name: str) -> bool:
+        """Tell whether a handler is known to take this type."""

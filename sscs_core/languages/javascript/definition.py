@@ -1,0 +1,212 @@
+"""A JavaScript or TypeScript function, member or type."""
+
+import re
+from functools import cached_property
+from itertools import pairwise
+
+from tree_sitter import Node
+
+from sscs_core.languages.base import SourceFile
+from sscs_core.languages.comments import DocumentedAbove
+from sscs_core.languages.javascript.binding import FIELDS, Binding
+from sscs_core.languages.javascript.facts import function_facts, type_params
+from sscs_core.records import Facts, Kind, Span
+from sscs_core.syntax.nodes import child_of_type, first_part, parts, unwrapped
+
+CLASSES = frozenset({"class", "class_declaration", "abstract_class_declaration"})
+_TYPES = CLASSES | {"interface_declaration", "enum_declaration", "type_alias_declaration"}
+FUNCTIONS = frozenset(
+    {
+        "function_declaration",
+        "generator_function_declaration",
+        "method_definition",
+        "arrow_function",
+        "function_expression",
+        "generator_function",
+    }
+)
+_MEMBERS = FIELDS | {
+    "method_definition",
+    "method_signature",
+    "abstract_method_signature",
+    "property_signature",
+    "pair",
+}
+_ABOUT_ITSELF = re.compile(
+    rb"(?:^|[\s*])@(?:typedef|callback|import|file|fileoverview|module|packageDocumentation)\s"
+)
+_PROTOTYPE = re.compile(r"(?:[\w$]+\.)*?([\w$]+)(?:\.prototype)?")
+
+
+class ScriptDefinition(DocumentedAbove):
+    """A function, member or type, declared or bound to a name."""
+
+    pragma = re.compile(
+        rb"(?://|/\*\*?)\s*(?:(?:es|ox)lint-disable-next-line|tslint:disable-next-line"
+        rb"|@ts-(?:ignore|expect-error)|(?:prettier|biome|deno-lint|deno-fmt|dprint)-ignore"
+        rb"|(?:istanbul|[cv]8|node:coverage) ignore|\$Flow[A-Z]|[@#]__[A-Z_]+__|noinspection"
+        rb"|nosemgrep|sscs:)"
+    )
+
+    def __init__(self, file: SourceFile, node: Node, binding: Binding) -> None:
+        super().__init__(file, node, binding.outer, binding.name_node, binding.name)
+        self.holder = binding.holder
+
+    @cached_property
+    def _decorators(self) -> list[Node]:
+        # TypeScript's grammar puts a method's decorators beside it rather than in it.
+        found: list[Node] = []
+        before = self.outer.prev_named_sibling if self.outer.type in _MEMBERS else None
+        while before and before.type in ("decorator", "comment"):
+            found.insert(0, before)
+            before = before.prev_named_sibling
+        found += self.outer.children
+        if self.holder != self.outer:
+            found += self.holder.children
+        return [node for node in found if node.type == "decorator"]
+
+    @cached_property
+    def span(self) -> Span:
+        """The whole definition with its decorators, but not a comment above it."""
+        start = min(node.start_byte for node in (self.outer, *self._decorators[:1]))
+        return Span(start, self.outer.end_byte)
+
+    @cached_property
+    def kind(self) -> Kind:
+        """What is defined."""
+        if self.node.type in _TYPES:
+            return Kind.CLASS
+        if self.name == "constructor" and self.ancestors[0].type == "class_body":
+            return Kind.CONSTRUCTOR
+        return Kind.METHOD if self.holder.type in _MEMBERS or self.owner else Kind.FUNCTION
+
+    @cached_property
+    def owner(self) -> str:
+        """The name of the class, interface or object that it is a member of."""
+        target = None
+        if self.holder.type == "assignment_expression":
+            left = self.holder.child_by_field_name("left")
+            target = left.child_by_field_name("object") if left else None
+        elif self.holder.type in _MEMBERS and (body := self.holder.parent):
+            around = body.parent
+            if around and around.type == "class" and not around.child_by_field_name("name"):
+                around = around.parent
+            if around and around.type not in FUNCTIONS:
+                target = around.child_by_field_name("name") or around.child_by_field_name("left")
+        found = _PROTOTYPE.fullmatch(self.spelled(target) or "")
+        return (
+            found.group(1) if found and found.group(1) not in ("exports", "module", "this") else ""
+        )
+
+    @property
+    def decorators(self) -> tuple[str, ...]:
+        """Dotted names of the decorators."""
+        return tuple(re.split(r"[(<]", self.file.spelled(d))[0][1:] for d in self._decorators)
+
+    @property
+    def bases(self) -> tuple[str, ...]:
+        """The class that a class extends."""
+        base = first_part(child_of_type(self.node, "class_heritage"))
+        if base and base.type.endswith("_clause"):
+            base = base.child_by_field_name("value")
+        return (self.file.spelled(base),) if base else ()
+
+    @cached_property
+    def facts(self) -> Facts:
+        """The parameters, results and exceptions."""
+        if self.kind == Kind.CLASS:
+            return Facts(type_params=type_params(self, self.node))
+        return function_facts(self)
+
+    @property
+    def reads_arguments(self) -> bool:
+        """Whether the body mentions `arguments`."""
+        return bool(re.search(rb"(?<![\w$.])arguments\b", self.bytes_of(self.node)))
+
+    @cached_property
+    def doc(self) -> Span | None:
+        """The `/** */` comment above, or one between the decorators and the name."""
+        above = super().doc
+        if above is None and self._decorators:
+            after = self._decorators[-1].next_sibling
+            if after and self.bytes_of(after).startswith(b"/**"):
+                return Span(*after.byte_range)
+        return above
+
+    def stands_alone(self, comment: Node) -> bool:
+        """Tell whether a `/** */` comment is about the file or declares a type of its own."""
+        text = self.bytes_of(comment)
+        return (
+            super().stands_alone(comment)
+            or (
+                self.opens_file(comment)
+                and comment not in self.attached
+                and self._is_detached(comment)
+            )
+            or bool(_ABOUT_ITSELF.search(text.removesuffix(b"*/") + b" "))
+        )
+
+    def _is_detached(self, comment: Node) -> bool:
+        return self.file.source.breaks_between(comment.end_byte, self.span.start) > 1
+
+    @property
+    def is_private(self) -> bool:
+        """Whether it is `private`, or its name starts with `#` or an underscore."""
+        access = self.spelled(child_of_type(self.holder, "accessibility_modifier"))
+        return access == "private" or self.name.startswith(("#", "_"))
+
+    @property
+    def is_nested(self) -> bool:
+        """Whether it is local to a function, other than one that only wraps a module."""
+        return any(
+            node.type in FUNCTIONS and not self._wraps_module(node, self.ancestors[index + 1 :])
+            for index, node in enumerate(self.ancestors)
+        ) or any(
+            inner.type == "object_type" and around.type != "type_alias_declaration"
+            for inner, around in pairwise(self.ancestors)
+        )
+
+    def _wraps_module(self, function: Node, around: list[Node]) -> bool:
+        passed = ("parenthesized_expression", "arguments", "member_expression")
+        call = next((node for node in around if node.type not in passed), None)
+        callee = call.child_by_field_name("function") if call else None
+        if callee is None:
+            return False
+        return (
+            callee.start_byte <= function.start_byte < callee.end_byte
+            or unwrapped(callee).type in FUNCTIONS
+            or self.bytes_of(callee) == b"define"
+        )
+
+    @property
+    def is_overload_stub(self) -> bool:
+        """Whether it is a signature that an implementation of the same name follows."""
+        if self.node.type not in ("function_signature", "method_signature"):
+            return False
+        after: Node | None = self.outer
+        while after and (after := after.next_named_sibling):
+            if after.type in ("comment", "decorator"):
+                continue
+            inner = after.child_by_field_name("declaration") or after
+            if self.spelled(inner.child_by_field_name("name")) != self.spelled(self.name_node):
+                return False
+            if inner.type in FUNCTIONS:
+                return True
+        return False
+
+    @property
+    def is_override(self) -> bool:
+        """Whether it is marked `override`."""
+        return child_of_type(self.holder, "override_modifier") is not None
+
+    @property
+    def is_stub(self) -> bool:
+        """Whether it has no body, or one that is empty or only throws."""
+        body = self.node.child_by_field_name("body")
+        return self.kind != Kind.CLASS and (
+            body is None
+            or (
+                body.type == "statement_block"
+                and all(s.type == "throw_statement" for s in parts(body))
+            )
+        )
