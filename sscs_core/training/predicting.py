@@ -1,0 +1,52 @@
+"""A model's predictions for the rows of a data set, made as they are for users."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+from sscs_core.languages.base import Definition
+from sscs_core.languages.registry import LANGUAGES
+from sscs_core.records import SUMMARY, SscsError
+from sscs_core.service.author import Author
+from sscs_core.service.summarize import as_inserted
+from sscs_core.training.datasets import Row
+from sscs_core.training.evaluation import tokenized
+
+_CHUNK = 256
+
+
+class Predictor:
+    """Adds a model's predictions to rows, and counts those that the model did not write."""
+
+    def __init__(self, author: Author, system: str) -> None:
+        self._author = author
+        self._system = system
+        self.from_name = 0
+        self.unparsed = 0
+
+    def predicted(self, rows: Iterable[Row]) -> Iterator[Row]:
+        """Yield every row. One that does not parse gets an empty prediction, and so counts."""
+        remaining = iter(rows)
+        while chunk := list(islice(remaining, _CHUNK)):
+            definitions = [_definition(row) for row in chunk]
+            jobs = [(definition, (SUMMARY,)) for definition in definitions if definition]
+            written = iter(self._author.write_all(jobs))
+            for row, definition in zip(chunk, definitions, strict=True):
+                text = ""
+                if definition:
+                    sentence = next(written)[SUMMARY]
+                    text = tokenized(as_inserted(definition, sentence.text))
+                    self.from_name += sentence.source == "name"
+                else:
+                    self.unparsed += 1
+                yield replace(row, predictions={**row.predictions, self._system: text})
+
+
+def _definition(row: Row) -> Definition | None:
+    language = LANGUAGES.get(row.language)
+    if language is None:
+        raise SscsError(f"unsupported language {row.language!r}; known: {', '.join(LANGUAGES)}")
+    try:
+        return language.parse_snippet(row.code)
+    except SscsError:  # past one of the parser's limits
+        return None
