@@ -78,6 +78,7 @@ class Console:
             return
         from tqdm import tqdm
 
+        tqdm.monitor_interval = 0  # its thread would keep worker processes from being forked
         with tqdm(desc=label, total=total, unit=f" {unit}", leave=False) as bar:
 
             def step(*_: object) -> None:

@@ -14,10 +14,9 @@ from sscs_core.languages.registry import LANGUAGES, language_for, parse
 from sscs_core.project.ignores import Ignores
 from sscs_core.project.settings import Settings, is_repository
 from sscs_core.records import SscsError
+from sscs_core.syntax.limits import MAX_BYTES
 
 Origin = Literal["source", "test", "generated", "vendored"]
-
-MAX_FILE_BYTES = 4_000_000
 
 # Installed packages and tools' own folders: entered only when named.
 _NEVER_ENTERED = frozenset(
@@ -27,25 +26,25 @@ _NEVER_ENTERED = frozenset(
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
 _VENDORED = _NEVER_ENTERED | {"vendor", "vendored", "_vendor", "_vendored", "extern"}
 _VENDORED |= {"third_party", "third-party", "thirdparty", "3rdparty"}
-_TESTS = frozenset({"test", "tests", "__tests__", "__mocks__", "testdata", "test_data"})
 _GENERATED = frozenset({"generated", "__generated__", "generated-sources", ".next", ".nuxt"})
 _BUILT = frozenset({"build", "dist", "target"})  # at the top only: deeper, they name packages
 _GENERATED_NAME = re.compile(r"(?:[.-]min|\.bundle|\.pb|_pb2|_pb2_grpc|[._]generated|\.gen)\.\w+$")
 _GENERATED_MARK = re.compile(
-    rb"""^[ \t]*(?:\#|//|/\*|\*|\"\"\")[^\r\n]{0,200}?(?:
+    rb"""^[ ]?(?:\#|//|/\*|\*|\"\"\")[^\r\n]{0,200}?(?:
         @generated | generated\b[^\r\n]{0,200}\bdo\ not\ (?:edit|modify)
       | (?-i:DO\ NOT\ EDIT)
       | (?:file|code|module)\ (?:is|was|has\ been)\ (?:auto[a-z]*[ -]?)?generated
-    ) | ^[ \t]*(?:\#|//|/\*+|\*)[ \t]*(?:auto[a-z]*[ -]?generated|generated\ (?:by|from))\b""",
+    ) | ^[ ]?(?:\#|//|/\*+|\*)[ \t]*(?:auto[a-z]*[ -]?generated|generated\ (?:by|from))\b""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
-_MINIFIED_LINE = 300  # mean bytes a line
+_MINIFIED_DENSITY = 5
 
 
 @dataclass(frozen=True)
 class Stored:
     """A source file, with what it takes to write it back as it was saved."""
 
+    path: Path
     file: SourceFile
     raw: bytes
     encoding: str
@@ -113,10 +112,14 @@ def read(path: Path) -> SourceFile:
 
 def load(path: Path) -> Stored:
     """Read and parse a file, keeping its bytes and encoding, or refuse it by name."""
-    raw = _bytes(path)
+    return decode(path, read_bytes(path))
+
+
+def decode(path: Path, raw: bytes) -> Stored:
+    """Decode and parse a file's bytes, or refuse it by name."""
     language = language_for(path)
     if language is None:
-        known = ", ".join(suffix for each in LANGUAGES.values() for suffix in each.suffixes)
+        known = " ".join(suffix for each in LANGUAGES.values() for suffix in each.suffixes)
         raise SscsError(f"{path}: unsupported language; the suffixes known are {known}")
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise SscsError(f"{path}: cannot decode UTF-16; save the file as UTF-8")
@@ -125,7 +128,6 @@ def load(path: Path) -> Stored:
     try:
         encoding = "utf-8-sig" if raw.startswith(codecs.BOM_UTF8) else language.encoding(raw)
         file = parse(path, raw.decode(encoding).encode(), language)
-        _ = file.source.root  # a limit is met here, where the file has a name
     except UnicodeDecodeError as error:
         line = len(error.object[: error.start + 1].splitlines())
         raise SscsError(f"{path}: cannot decode line {line} as {error.encoding}") from error
@@ -133,7 +135,7 @@ def load(path: Path) -> Stored:
         raise SscsError(f"{path}: cannot decode: {error}") from error
     except SscsError as error:
         raise named(path, error) from error
-    return Stored(file, raw, encoding)
+    return Stored(path, file, raw, encoding)
 
 
 def named(path: Path, error: SscsError) -> SscsError:
@@ -141,13 +143,14 @@ def named(path: Path, error: SscsError) -> SscsError:
     return error if str(error).startswith(f"{path}:") else SscsError(f"{path}: {error}")
 
 
-def _bytes(path: Path) -> bytes:
+def read_bytes(path: Path) -> bytes:
+    """Read a file that is within the size limit, or refuse it by name."""
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise SscsError(f"{path}: not a regular file")
-        if status.st_size > MAX_FILE_BYTES:
-            raise SscsError(f"{path}: larger than the limit of {MAX_FILE_BYTES:,} bytes")
+        if status.st_size > MAX_BYTES:
+            raise SscsError(f"{path}: the file is larger than the limit of {MAX_BYTES // 10**6} MB")
         return path.read_bytes()
     except OSError as error:
         raise SscsError(f"{path}: {error.strerror}") from error
@@ -168,16 +171,17 @@ def origin(path: Path, root: Path, data: bytes) -> Origin:
         not _GENERATED.isdisjoint(folders)
         or not _BUILT.isdisjoint(folders[:1])
         or _GENERATED_NAME.search(path.name.lower())
-        or _looks_generated(data)
+        or looks_generated(data)
     ):
         return "generated"
     language = language_for(path)
-    if not _TESTS.isdisjoint(folders) or (language and language.is_test(below)):
-        return "test"
-    return "source"
+    return "test" if language and language.is_test(below) else "source"
 
 
-def _looks_generated(data: bytes) -> bool:
+def looks_generated(data: bytes) -> bool:
+    """Tell whether a file is minified, or starts by saying that a program wrote it."""
     lines = max(data.count(b"\n"), data.count(b"\r")) + 1
-    minified = len(data) > max(_MINIFIED_LINE * lines, 2000)
-    return minified or _GENERATED_MARK.search(b"\n".join(data[:4000].splitlines()[:40])) is not None
+    # Many statements to a line, which a long line of data does not have.
+    if data.count(b";") + data.count(b"{") > _MINIFIED_DENSITY * lines + 40:
+        return True
+    return _GENERATED_MARK.search(b"\n".join(data[:4000].splitlines()[:40])) is not None

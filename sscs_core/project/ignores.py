@@ -2,107 +2,105 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable
+import re
+from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from sscs_core.project.settings import Settings, is_repository
 
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
-
-_FILES = (".gitignore", ".ignore")
+_FILES = (".ignore", ".gitignore")  # the stronger first
 
 
 class _Rules(NamedTuple):
-    spec: GitIgnoreSpec
+    lines: tuple[str, ...]
     prefix: str  # the way from the rules' folder down to the current one
+
+    @classmethod
+    def reaching(cls, folder: Path, home: Path, lines: tuple[str, ...]) -> _Rules:
+        if not folder.is_relative_to(home):
+            return cls((), "")
+        return cls(lines, "".join(f"{part}/" for part in folder.relative_to(home).parts))
+
+    def inside(self, name: str) -> _Rules:
+        return _Rules(self.lines, f"{self.prefix}{name}/")
+
+    def verdict(self, name: str) -> bool | None:
+        path = self.prefix + name
+        return next((hides for regex, hides in _compile(self.lines) if regex.search(path)), None)
 
 
 @dataclass(frozen=True)
 class Ignores:
-    """The rules in force in a folder, the strongest first."""
+    """The rules in force in a folder."""
 
     folder: Path
-    excluded: tuple[_Rules, ...]
-    ignored: tuple[_Rules, ...]
+    excluded: _Rules
+    ignored: tuple[_Rules, ...]  # the strongest first
 
     @classmethod
     def above(cls, folder: Path, settings: Settings) -> Ignores:
-        """Gather the rules that reach a folder from above, but for any that hide all of it."""
+        """Gather the rules that reach a folder from above. It is entered even if they hide it."""
         folder, root = folder.resolve(), settings.root.resolve()
-        chain = (folder, *folder.parents)
-        top = next((each for each in chain if is_repository(each)), root)
-        ignored: list[_Rules] = []
-        if folder.is_relative_to(top):
-            for parent in chain[1 : chain.index(top) + 1]:
-                for name in reversed(_FILES):
-                    ignored += _read(parent / name, _prefix(folder, parent))
-            ignored += _read(top / ".git" / "info" / "exclude", _prefix(folder, top))
-        excluded = []
-        if settings.exclude and folder.is_relative_to(root):
-            excluded = [_Rules(_compile(settings.exclude), _prefix(folder, root))]
-        return cls(folder, _not_hiding(excluded), _not_hiding(ignored))
+        top = next((each for each in (folder, *folder.parents) if is_repository(each)), root)
+        homes = [home for home in folder.parents if home.is_relative_to(top)]
+        files = [(home, name) for home in homes for name in _FILES] + [(top, ".git/info/exclude")]
+        ignored = (_Rules.reaching(folder, home, _lines(home / name)) for home, name in files)
+        excluded = _Rules.reaching(folder, root, settings.exclude)
+        return cls(folder, excluded, tuple(each for each in ignored if each.lines))
 
     def with_files(self, names: Container[str]) -> Ignores:
         """Add the folder's own ignore files, given the names it holds."""
-        ignored = self.ignored
-        for name in _FILES:
-            if name in names:
-                ignored = (*_read(self.folder / name, ""), *ignored)
-        return Ignores(self.folder, self.excluded, ignored)
+        own = (_Rules(_lines(self.folder / name), "") for name in _FILES if name in names)
+        return Ignores(self.folder, self.excluded, (*own, *self.ignored))
 
     def inside(self, name: str) -> Ignores:
         """Carry the rules into a subfolder."""
-        excluded, ignored = (
-            tuple(_Rules(spec, f"{prefix}{name}/") for spec, prefix in group)
-            for group in (self.excluded, self.ignored)
-        )
-        return Ignores(self.folder / name, excluded, ignored)
+        ignored = tuple(each.inside(name) for each in self.ignored)
+        return Ignores(self.folder / name, self.excluded.inside(name), ignored)
 
     def hides(self, name: str) -> bool:
         """Tell whether an entry is left out; a folder's name ends with a slash."""
-        for spec, prefix in (*self.excluded, *self.ignored):
-            if (verdict := spec.check_file(prefix + name).include) is not None:
-                return verdict
-        return False
+        verdicts = (each.verdict(name) for each in (self.excluded, *self.ignored))
+        return next((verdict for verdict in verdicts if verdict is not None), False)
 
 
 def is_excluded(path: Path, settings: Settings) -> bool:
-    """Tell whether the `exclude` setting covers a file."""
+    """Tell whether the `exclude` setting covers a file, or a folder that holds it."""
     if not settings.exclude:
         return False
-    root, whole = settings.root.resolve(), path.parent.resolve() / path.name
-    if not whole.is_relative_to(root):
+    root, folder = settings.root.resolve(), path.parent.resolve()
+    if not folder.is_relative_to(root):
         return False
-    return _compile(settings.exclude).match_file(whole.relative_to(root))
+    rules = _Rules(settings.exclude, "")
+    for name in folder.relative_to(root).parts:
+        if rules.verdict(f"{name}/"):
+            return True
+        rules = rules.inside(name)
+    return bool(rules.verdict(path.name))
 
 
-def _prefix(folder: Path, top: Path) -> str:
-    return "".join(part + "/" for part in folder.relative_to(top).parts)
-
-
-def _not_hiding(group: Iterable[_Rules]) -> tuple[_Rules, ...]:
-    return tuple(each for each in group if not (each.prefix and each.spec.match_file(each.prefix)))
-
-
-def _read(path: Path, prefix: str) -> list[_Rules]:
+def _lines(path: Path) -> tuple[str, ...]:
     with suppress(OSError):  # git, too, goes on without an ignore file that it cannot read
         if path.is_file():
-            lines = path.read_text("utf-8-sig", "surrogateescape").split("\n")
-            return [_Rules(_compile(tuple(lines)), prefix)]
-    return []
+            return tuple(path.read_text("utf-8-sig", "surrogateescape").split("\n"))
+    return ()
 
 
 @cache
-def _compile(lines: tuple[str, ...]) -> GitIgnoreSpec:
-    from pathspec import GitIgnoreSpec
-
+def _compile(lines: tuple[str, ...]) -> list[tuple[re.Pattern[str], bool]]:
+    """Return each pattern, the last first, with whether it hides what it matches."""
     patterns = []
-    for line in lines:
-        with suppress(ValueError):  # as in git, a malformed pattern matches nothing
-            patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
-    return GitIgnoreSpec(patterns, backend="simple")
+    for line in reversed(lines):
+        from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
+        with suppress(ValueError, re.error):  # as in git, a malformed pattern matches nothing
+            regex, hides = GitIgnoreSpecPattern.pattern_to_regex(line)
+            if regex is not None:
+                # pathspec's also match all below a folder, where git asks of each entry anew.
+                regex = regex.replace("(?P<ps_d>/)", "/$")
+                patterns.append((re.compile(regex + "." * regex.endswith("/")), bool(hides)))
+    return patterns

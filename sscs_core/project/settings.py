@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal
 
+from sscs_core.languages.registry import LANGUAGES
 from sscs_core.records import SscsError
 
 OWN_FILE = "sscs.toml"
@@ -70,10 +71,13 @@ def _device(value: object) -> str:
     return _choice(value, ("auto", "cpu", "cuda"))
 
 
-def _style(value: object) -> str:
-    from sscs_core.languages.registry import LANGUAGES
+def style_names() -> list[str]:
+    """List the docstring styles of every language."""
+    return list(dict.fromkeys(name for each in LANGUAGES.values() for name in each.styles))
 
-    return _choice(value, dict.fromkeys(s for each in LANGUAGES.values() for s in each.styles))
+
+def _style(value: object) -> str:
+    return _choice(value, style_names())
 
 
 def _setting(default: Any, read: Callable[[object], object]) -> Any:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sscs_core.languages.base import Definition, SourceFile
 from sscs_core.project.files import walk
+from sscs_core.project.history import Blob
 from sscs_core.project.ignores import is_excluded
 from sscs_core.project.settings import Settings, enclosing_project, find_root, load_settings
 from sscs_core.records import SscsError
@@ -24,6 +25,7 @@ class Target:
     path: Path
     lines: tuple[int, ...] = ()
     whole: bool = True
+    baseline: Blob | None = None  # definitions that this version has too are left out
 
 
 @dataclass(frozen=True)

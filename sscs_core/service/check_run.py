@@ -1,0 +1,61 @@
+"""The runs that only look: `check`, and `doc --check`. Neither loads the model."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from sscs_core.project.parallel import map_files
+from sscs_core.project.settings import Settings
+from sscs_core.service.check import Finding, check, check_definition
+from sscs_core.service.outcome import Outcome, Problem
+from sscs_core.service.selection import Scope, note_broken, open_target, to_document
+from sscs_core.service.since import change_test
+from sscs_core.service.targets import Project, Target, on_lines
+
+
+def check_project(project: Project) -> Iterator[Outcome]:
+    """Find the docstrings that contradict their code, file by file."""
+    return map_files(partial(_check_file, project.settings), project.targets)
+
+
+def survey_project(project: Project, scope: Scope) -> Iterator[Outcome]:
+    """Find what `doc` has to do, file by file."""
+    return map_files(partial(_survey_file, project.settings, scope), project.targets)
+
+
+def _check_file(settings: Settings, target: Target) -> Outcome:
+    outcome = Outcome(target.path)
+    with outcome.guarded():
+        if opened := open_target(target, settings, ("generated", "vendored"), outcome):
+            file, whole = opened[0].file, opened[1]
+            picked = on_lines(file, target, outcome.errors.append)
+            starts = {each.name_node.start_byte for each in picked}
+            is_changed = change_test(target)
+            if file.source.root.has_error:
+                note_broken(filter(is_changed, file.definitions()) if whole else picked, outcome)
+            outcome.problems = [
+                _problem(each)
+                for each in check(file, settings)
+                if each.definition.name_node.start_byte in starts
+                or (whole and is_changed(each.definition))
+            ]
+    return outcome
+
+
+def _survey_file(settings: Settings, scope: Scope, target: Target) -> Outcome:
+    outcome = Outcome(target.path)
+    with outcome.guarded():
+        if chosen := to_document(target, settings, scope, outcome):
+            for definition, _ in chosen.picks:
+                if definition.doc:
+                    found = check_definition(definition, settings)
+                    outcome.problems += [_problem(each) for each in found if each.mendable]
+                else:
+                    message = f"{definition.name} has no docstring"
+                    outcome.problems.append(
+                        Problem(definition.line, definition.name, "SSCS201", message)
+                    )
+    return outcome
+
+
+def _problem(finding: Finding) -> Problem:
+    return Problem(finding.line, finding.definition.name, finding.code, finding.message)

@@ -1,0 +1,127 @@
+"""Which files and definitions a run works on, and why it passes over the others."""
+
+from collections.abc import Container, Iterable
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from sscs_core.languages.base import Definition
+from sscs_core.languages.registry import language_for
+from sscs_core.project.files import Origin, Stored, decode, looks_generated, origin, read_bytes
+from sscs_core.project.settings import Settings
+from sscs_core.service.document import documented_by_class
+from sscs_core.service.outcome import Outcome
+from sscs_core.service.since import change_test
+from sscs_core.service.targets import Target, on_lines
+
+
+class Scope(NamedTuple):
+    """How far `doc` reaches: `--update` and `--all`."""
+
+    update: bool = False
+    everything: bool = False
+
+
+class Pick(NamedTuple):
+    """A definition to document; `insist` means even without a trustworthy summary."""
+
+    definition: Definition
+    insist: bool
+
+
+class Chosen(NamedTuple):
+    """A file and the definitions to document in it."""
+
+    stored: Stored
+    picks: list[Pick]
+
+
+def open_target(
+    target: Target, settings: Settings, unwanted: Container[Origin], outcome: Outcome
+) -> tuple[Stored, bool] | None:
+    """Load a target and tell whether all of it is wanted, or return None if none of it is."""
+    path = target.path
+    # By its path first, so that a file we would pass over is never refused for its size.
+    raw, kind = None, origin(path, settings.root, b"") if language_for(path) else "source"
+    if kind not in unwanted:
+        raw = read_bytes(path)
+        kind = "generated" if looks_generated(raw) else kind
+    whole = target.whole and kind not in unwanted
+    if target.whole and not whole:
+        outcome.skipped[kind] += 1
+    if not whole and not target.lines:
+        return None
+    return decode(path, read_bytes(path) if raw is None else raw), whole
+
+
+def note_broken(definitions: Iterable[Definition], outcome: Outcome) -> list[Definition]:
+    """Return the sound definitions, and name those that hold a syntax error."""
+    sound = []
+    for definition in definitions:
+        if definition.is_broken:
+            outcome.note(definition.line, f"skipped {definition.name}: it has a syntax error")
+        else:
+            sound.append(definition)
+    return sound
+
+
+def to_document(
+    target: Target, settings: Settings, scope: Scope, outcome: Outcome
+) -> Chosen | None:
+    """Load a target and choose the definitions that `doc` may touch."""
+    unwanted = () if scope.everything else ("test", "generated", "vendored")
+    if not (opened := open_target(target, settings, unwanted, outcome)):
+        return None
+    stored, whole = opened
+    picked = on_lines(stored.file, target, outcome.errors.append)
+    chosen = []
+    for definition in note_broken(picked, outcome):
+        if definition.doc is None or scope.update:
+            chosen.append(Pick(definition, insist=True))
+        else:
+            outcome.note(definition.line, f"{definition.name} already has a docstring")
+    if whole:
+        starts = {each.name_node.start_byte for each in picked}
+        is_changed = change_test(target)
+        candidates = (
+            each
+            for each in stored.file.definitions()
+            if each.name_node.start_byte not in starts
+            and (scope.update if each.doc else not _is_left_out(each))
+            and is_changed(each)
+        )
+        for definition in note_broken(candidates, outcome):
+            if not scope.everything and (reason := _reason_to_skip(definition, settings)):
+                outcome.skipped[reason] += 1
+            else:
+                chosen.append(Pick(definition, insist=scope.everything))
+    return Chosen(stored, sorted(chosen, key=lambda each: each.definition.name_node.start_byte))
+
+
+def is_wanted(definition: Definition, settings: Settings) -> bool:
+    """Tell whether a definition lacks a docstring that documenting its file would add."""
+    return not (definition.doc or _is_left_out(definition) or _reason_to_skip(definition, settings))
+
+
+def _is_left_out(definition: Definition) -> bool:
+    return (
+        definition.is_overload_stub
+        or definition.is_override
+        or definition.is_nested
+        or documented_by_class(definition)
+    )
+
+
+def _reason_to_skip(definition: Definition, settings: Settings) -> str | None:
+    # `check` reports a private definition's stale docstring, so `--update` must mend it.
+    if definition.doc is None and definition.is_private:
+        return "private"
+    if _any_listed(definition.decorators, settings.runtime_decorators) or _any_listed(
+        definition.bases, settings.runtime_bases
+    ):
+        return "runtime"
+    return None
+
+
+def _any_listed(names: Iterable[str], patterns: Iterable[str]) -> bool:
+    """Match patterns against the end of dotted names: "command" covers "cli.command"."""
+    return any(fnmatchcase(f".{name}", f"*.{each}") for name in names for each in patterns)
