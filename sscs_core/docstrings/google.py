@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from sscs_core.docstrings.comment import Line
 from sscs_core.docstrings.headings import NAMES, ROLES
+from sscs_core.docstrings.layout import fill
 from sscs_core.docstrings.structure import (
     Entry,
     Role,
@@ -15,6 +16,7 @@ from sscs_core.docstrings.structure import (
     names_in,
     trimmed,
 )
+from sscs_core.docstrings.style import Item, Style
 
 _HEAD = re.compile(rf"(?:[-*] +)?(?::\w+:)?({NAMES}) *")
 _SEPARATOR = re.compile(r" *(?::(?!:)|--? |$)")
@@ -107,3 +109,20 @@ def _named(lines: Sequence[Line], rows: range, role: Role) -> Entry:
     head, kind, first = found
     text = (first, *(lines[row].text for row in rows[1 + kind.count("\n") :]))
     return Entry(role, rows, names_in(lines[rows.start], *head.span(1)), kind, text)
+
+
+def heading(title: str) -> list[str]:
+    """Write the lines that open a section."""
+    return [f"{title}:"]
+
+
+def write(item: Item, style: Style, width: int) -> list[str]:
+    """Write an entry, without the indentation that sets it under its heading."""
+    kind = item.type if style.types else ""
+    if item.role in (Role.RETURN, Role.YIELD):
+        # Without a type, whatever stood before a colon would be read as one.
+        text = item.text if kind else re.sub(r":(?= |$)", ",", item.text)
+        return fill(f"{kind}: " if kind else "", text, width)
+    return fill(
+        item.starred(style) + (f" ({kind}): " if kind else ": "), item.text, width, style.indent
+    )

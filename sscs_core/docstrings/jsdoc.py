@@ -3,14 +3,22 @@
 import re
 from collections.abc import Sequence
 
+from sscs_core.docstrings import javadoc
 from sscs_core.docstrings.comment import Line
+from sscs_core.docstrings.layout import fill
 from sscs_core.docstrings.structure import Entry, Role, Section, closing, description, names_in
+from sscs_core.docstrings.style import Item, Style
 from sscs_core.docstrings.tags import read_tags
 
 _SUBJECT = re.compile(r"\[?\s*(?:\.\.\.)?([\w$]+(?:(?:\[\])?\.[\w$]+|\[\])*)")
 _SUBJECTS = re.compile(r"\[?([\w$]+(?:, *[\w$]+)*)")
 _LINKED = re.compile(r"\{@link +([\w$.]+)[^}]*\}|([A-Z][\w$.]*(?:Error|Exception)|Error)\b")
 _SPACE = re.compile(r"\s*")
+_LITERALS = {
+    "number": r"-?\.?\d[\d_.e]*",
+    "boolean": "true|false",
+    "string": r"""(["'`])[^"'`]*\1""",
+}
 _ROLES = {
     **dict.fromkeys(("@param", "@arg", "@argument"), Role.PARAM),
     **dict.fromkeys(("@template", "@typeParam"), Role.TYPE_PARAM),
@@ -68,3 +76,33 @@ def _read_type(entry: Entry, text: str, at: int) -> int:
 
 def _locate(text: str, at: int) -> tuple[int, int]:
     return text.count("\n", 0, at), at - text.rfind("\n", 0, at) - 1
+
+
+def escape(text: str) -> str:
+    """Keep text from becoming HTML, a tag, a type or the comment's end."""
+    return re.sub(r"^\{", "&#123;", javadoc.escape(text))
+
+
+def write(item: Item, style: Style, width: int) -> list[str]:
+    """Write a tag."""
+    name, kind = item.name, ""
+    if item.role is Role.RAISE:
+        name, kind = "", item.name
+    elif style.types and item.role is not Role.TYPE_PARAM:
+        kind = _type(item).replace("*/", "*\\/")
+        name = f"[{name}]" if item.is_optional else name
+    dash = "-" if style.dash and name else ""
+    head = " ".join(filter(None, (style.spellings[item.role], kind and f"{{{kind}}}", name, dash)))
+    return fill(head + " ", item.text, width, style.indent)
+
+
+def _type(item: Item) -> str:
+    param = item.param
+    if param and param.variadic:
+        return "..." + (item.type[:-2] if item.type.endswith("[]") else "*")
+    if item.type or not param:
+        return item.type or "*"
+    if param.name is None:
+        return "Array" if param.pattern.startswith("[") else "object"
+    found = (kind for kind, value in _LITERALS.items() if re.fullmatch(value, param.default or ""))
+    return next(found, "*")

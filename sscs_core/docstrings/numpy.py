@@ -5,7 +5,9 @@ from collections.abc import Sequence
 
 from sscs_core.docstrings.comment import Line
 from sscs_core.docstrings.headings import NAMES, ROLES
+from sscs_core.docstrings.layout import fill
 from sscs_core.docstrings.structure import Entry, Role, Section, blocks, names_in
+from sscs_core.docstrings.style import Item, Style
 
 _RULE = re.compile(r"-{3,}|={3,}")
 _HEAD = re.compile(rf"(?::\w+:)?({NAMES})(?:\s*:\s*(.*)|\s+(\(.*\)):?|(?<!\.))")
@@ -50,3 +52,17 @@ def _entry(lines: Sequence[Line], rows: range, role: Role) -> Entry:
     if not head:
         return Entry(role, rows, text=(line.text, *text))
     return Entry(role, rows, names_in(line, *head.span(1)), head[2] or head[3] or "", text)
+
+
+def heading(title: str) -> list[str]:
+    """Write the lines that open a section."""
+    return [title, "-" * len(title)]
+
+
+def write(item: Item, style: Style, width: int) -> list[str]:
+    """Write an entry."""
+    if item.role in (Role.RETURN, Role.YIELD):
+        head = item.type or "object"  # the style has no result without a type
+    else:
+        head = item.starred(style) + (f" : {item.type}" if style.types and item.type else "")
+    return [head, *fill(" " * style.indent, item.text, width, style.indent)]

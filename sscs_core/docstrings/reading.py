@@ -3,21 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from sscs_core.docstrings import google, javadoc, jsdoc, numpy, plain, sphinx
+from sscs_core.docstrings import plain
 from sscs_core.docstrings.comment import split
+from sscs_core.docstrings.conventions import CONVENTIONS
 from sscs_core.docstrings.structure import Doc, Role
 from sscs_core.languages.base import Definition
 from sscs_core.records import Ask, Kind, Prose, Task
 
-_READERS = {
-    "google": (google.read, plain.from_rest),
-    "numpy": (numpy.read, plain.from_rest),
-    "sphinx": (sphinx.read, plain.from_rest),
-    "javadoc": (javadoc.read, plain.from_html),
-    "jsdoc": (jsdoc.read, plain.from_html),
-    "tsdoc": (jsdoc.read, plain.from_html),
-    "go": (lambda lines: [], plain.from_go),
-}
 _SUMMARY_TAGS = ("@summary", "@description", "@desc", "@classdesc")
 _TASKS = {
     Role.PARAM: Task.PARAM,
@@ -34,7 +26,7 @@ def parse(raw: str, styles: Sequence[str]) -> Doc | None:
     comment = split(raw)
     if comment is None:
         return None
-    docs = [Doc(comment, style, _READERS[style][0](comment.lines)) for style in styles]
+    docs = [Doc(comment, style, CONVENTIONS[style].read(comment.lines)) for style in styles]
     return max(docs, key=lambda doc: (len(doc.entries(*_TASKS)), len(doc.sections)))
 
 
@@ -80,4 +72,4 @@ def sentence(doc: Doc, lines: Iterable[str]) -> str:
     """Return the first sentence of some of a doc comment's lines, in its own case."""
     if doc.comment.has_escapes:
         lines = (re.sub(r"""\\([\\"'])""", r"\1", line) for line in lines)
-    return plain.first_sentence(lines, _READERS[doc.style][1])
+    return plain.first_sentence(lines, CONVENTIONS[doc.style].markup)

@@ -4,11 +4,14 @@ import re
 from collections.abc import Sequence
 
 from sscs_core.docstrings.comment import Line
+from sscs_core.docstrings.layout import fill
 from sscs_core.docstrings.structure import Entry, Role, Section, description, names_in, trimmed
+from sscs_core.docstrings.style import Item, Style
 
 _FIELD = re.compile(r"([:@]\w+)(?: +((?::\w+:`[^`]*`|[^:])*?))? *:(?!`)")
 _LOOSE = re.compile(r"([:@](?:param|arg|type)) +([\\*\w]+)")  # the second colon forgotten
 _LAST_NAMES = re.compile(r"(?<!\S)(?:[\\*\w.]+, ?)*[^\s,]+$")
+_TYPE_FIELDS = {Role.RETURN: "rtype", Role.YIELD: "ytype", Role.ATTRIBUTE: "vartype"}
 _ROLES = {
     **dict.fromkeys(("param", "parameter", "arg", "argument", "type"), Role.PARAM),
     **dict.fromkeys(("key", "keyword", "kwarg", "kwparam", "kwtype"), Role.KEYWORD),
@@ -71,3 +74,17 @@ def _entry(lines: Sequence[Line], rows: range, field: re.Match[str]) -> Entry:
     if entry.is_type:
         entry.type, entry.text = " ".join(text).strip(), ()
     return entry
+
+
+def write(item: Item, style: Style, width: int) -> list[str]:
+    """Write a field, and that of its type."""
+    tag = style.spellings[item.role]
+    mark = style.spellings[Role.PARAM][0]
+    name = f" {item.starred(style)}" if item.name else ""
+    kind = item.type if style.types else ""
+    if style.inline_types and kind and item.name and ":" not in kind:
+        name, kind = f" {kind}{name}", ""
+    lines = fill(f"{mark}{tag[1:]}{name}: ", item.text, width, style.indent)
+    if kind:
+        lines.append(f"{mark}{_TYPE_FIELDS.get(item.role, 'type')}{name}: {kind}")
+    return lines

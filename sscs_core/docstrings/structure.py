@@ -30,6 +30,11 @@ class Name(NamedTuple):
     text: str
     start: int
 
+    @property
+    def root(self) -> str:
+        """The parameter of which "options.size" or "rows[].id" describes a part."""
+        return self.text.partition(".")[0].partition("[")[0].rstrip("]")
+
 
 @dataclass(slots=True)
 class Entry:
@@ -66,6 +71,10 @@ class Doc:
     def body(self) -> Sequence[Line]:
         """The lines before the first section."""
         return self.comment.lines[: self.sections[0].rows.start if self.sections else None]
+
+    def is_starred(self, offset: int) -> bool:
+        """Tell whether the name at an offset is written as "*args" or "**kwargs" is."""
+        return self.comment.raw[offset - 1] == "*"
 
     def entries(self, *roles: Role) -> list[Entry]:
         """Return the entries with these roles, in order."""

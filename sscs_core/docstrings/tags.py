@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from sscs_core.docstrings.comment import Line
-from sscs_core.docstrings.structure import Entry, Role, Section, blocks
+from sscs_core.docstrings.structure import Entry, Role, Section, blocks, trimmed
 
 TAG = re.compile(r"@[A-Za-z][\w.-]*")
 _BRACE = re.compile(r"\{@?|\}")
@@ -17,8 +17,21 @@ def read_tags(
     tags = _tags(lines, quoting=True)
     if not tags:
         return []
-    entries = [entry(lines, rows, tags[rows.start]) for rows in blocks(lines, [*tags], len(lines))]
+    extents = (_own(lines, rows) for rows in blocks(lines, [*tags], len(lines)))
+    entries = [entry(lines, rows, tags[rows.start]) for rows in extents]
     return [Section(Role.OTHER, "", range(entries[0].rows.start, entries[-1].rows.stop), entries)]
+
+
+def _own(lines: Sequence[Line], rows: range) -> range:
+    """Leave out a paragraph at the margin, which authors mean as a remark on the whole."""
+    for row in rows[2:]:
+        if (
+            lines[row].text
+            and not lines[row - 1].text
+            and lines[row].indent <= lines[rows.start].indent
+        ):
+            return trimmed(lines, rows.start, row)
+    return rows
 
 
 def _tags(lines: Sequence[Line], quoting: bool) -> dict[int, str]:

@@ -1,0 +1,60 @@
+"""The edit that mends what `check` reports, and nothing else."""
+
+import re
+from dataclasses import dataclass, replace
+
+from sscs_core.docstrings.contents import text_of
+from sscs_core.docstrings.faults import Code, Fault
+from sscs_core.docstrings.habits import style_within
+from sscs_core.docstrings.merging import Mender, renames
+from sscs_core.docstrings.structure import Doc
+from sscs_core.docstrings.style import Style
+from sscs_core.languages.base import Definition
+from sscs_core.project.settings import Settings
+from sscs_core.records import Ask, Edit, Prose, Span
+from sscs_core.service.check import reported
+
+
+@dataclass(frozen=True)
+class Update:
+    """The edits to a doc comment, and the text of the entries that they remove."""
+
+    edits: tuple[Edit, ...] = ()
+    dropped: tuple[str, ...] = ()
+
+
+def asks_to_update(definition: Definition, style: Style, settings: Settings) -> tuple[Ask, ...]:
+    """List the sentences that the new entries need."""
+    doc, faults = reported(definition, settings)
+    items = (fault.item for fault in _without_renames(doc, faults)) if doc else ()
+    return tuple(dict.fromkeys(item.ask for item in items if item and item.ask))
+
+
+def update(definition: Definition, style: Style, prose: Prose, settings: Settings) -> Update:
+    """Mend a definition's doc comment in its own style."""
+    doc, faults = reported(definition, settings)
+    span, source = definition.doc, definition.file.source
+    if not doc or not span or not faults:
+        return Update()
+    style = style_within(definition, doc, style)
+    ahead = source.text(Span(source.line_start(span.start), span.start))
+    mender = Mender(doc, style, re.sub(r"\S.*", "", ahead), source.newline)
+    for old, new in renames(doc, faults):
+        mender.rename(old.role, old.name, new.name)
+    if any(fault.code is Code.PARAM_ORDER for fault in faults) or renames(doc, faults):
+        for role, order in {f.role: f.order for f in faults if f.order}.items():
+            mender.reorder(role, order)
+    rest = _without_renames(doc, faults)
+    # Entries are added first, so that a list whose every name changed keeps its heading.
+    for fault in rest:
+        if item := fault.item:
+            mender.add(replace(item, text=text_of(item, definition, style, prose)), fault.order)
+    for fault in rest:
+        if fault.code in (Code.EXTRA_PARAM, Code.EXTRA_RETURN):
+            mender.drop(fault.role, fault.name)
+    return Update((Edit(*span, mender.doc.comment.raw),), tuple(mender.dropped))
+
+
+def _without_renames(doc: Doc, faults: list[Fault]) -> list[Fault]:
+    paired = [fault for pair in renames(doc, faults) for fault in pair]
+    return [fault for fault in faults if fault not in paired]
