@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
@@ -10,13 +11,16 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import zip_longest
 from pathlib import Path, PurePath
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from tree_sitter import Node, Query, QueryCursor
 
 from sscs_core.records import Edit, Facts, Kind, Span
 from sscs_core.syntax.nodes import parts, path_to, walk
 from sscs_core.syntax.source import Grammar, Source
+
+if TYPE_CHECKING:
+    from sscs_core.languages.calls import Calls, Project
 
 _TEST_FOLDERS = frozenset({"test", "tests", "__tests__", "testdata"})
 
@@ -202,6 +206,7 @@ class Language(ABC):
     summary_starts_with_name = False
     wrappers: ClassVar[frozenset[str]] = frozenset()  # nodes between `outer` and `node`
     snippet_frames: tuple[str, ...] = ("%s",)  # surroundings in which a bare function may parse
+    first_indent = re.compile(rb"[{(][ \t]*[\r\n]+([ \t]+)[^\s*]")
     test_names: tuple[str, ...] = ()  # glob patterns for the names of test files
 
     @abstractmethod
@@ -211,6 +216,10 @@ class Language(ABC):
     @abstractmethod
     def define(self, file: SourceFile, node: Node) -> Definition | None:
         """Make the definition for a node that `definitions.scm` captured, if it is one."""
+
+    @abstractmethod
+    def calls(self, project: Project) -> Calls:
+        """Make a resolver for one call."""
 
     def is_doc(self, node: Node) -> bool:
         """Tell whether a statement is a docstring; comments are in `shapes.skipped`."""
@@ -326,6 +335,12 @@ class SourceFile:
         span = self.source.line_span(line)
         found = self.definitions(span) if span else []
         return next((d for d in found if d.line == line), found[-1] if found else None)
+
+    @cached_property
+    def indent_step(self) -> str:
+        """One level of indentation, as the file's first block has it."""
+        found = self.language.first_indent.search(self.source.data)
+        return found.group(1).decode() if found else "    "
 
     def edited(self, edit: Edit) -> SourceFile:
         """Return the version after an edit."""

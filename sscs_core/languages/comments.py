@@ -14,7 +14,6 @@ _LICENCE = re.compile(
     rb"|\bCopyright:? +(?:\([cC]\)|\xc2\xa9|\d{4})|All [Rr]ights [Rr]eserved"
 )
 _BANNER = re.compile(rb"/\*\*/|/\*{3}[^\r\n]*|/\*{3}\W*")
-_FIRST_INDENT = re.compile(rb"[{(][ \t]*[\r\n]+([ \t]+)[^\s*]")
 
 
 class DocumentedAbove(Definition):
@@ -98,7 +97,6 @@ class DocumentedAbove(Definition):
             return Slot(Span(anchor, anchor), indent, "", source.newline + indent)
         container = self.outer.parent
         if container and container.parent and container.start_byte >= source.line_start(anchor):
-            found = _FIRST_INDENT.search(source.data)
-            indent += found.group(1).decode() if found else "    "
+            indent += self.file.indent_step
         gap = source.newline + indent
         return Slot(Span(source.skip_space_back(anchor), anchor), indent, gap, gap)

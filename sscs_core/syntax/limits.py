@@ -1,9 +1,20 @@
-"""The limits on a source file, checked before it is parsed."""
+"""The limits on a source file. Past any of them, it is refused quickly."""
+
+import math
+import time
+from contextlib import suppress
+
+from tree_sitter import Language, Node, Parser, Point, Tree
 
 from sscs_core.records import SscsError
 
 MAX_BYTES = 4_000_000
 MAX_LINE_BYTES = 100_000
+MAX_DEPTH = 2_000
+MAX_ERROR_TOKENS = 20_000
+MAX_PARSE_SECONDS = 3  # of processor time
+
+_CHUNK = 16_384
 
 
 def vet_size(data: bytes) -> None:
@@ -20,3 +31,49 @@ def vet_size(data: bytes) -> None:
             line = data.count(b"\n", 0, start) + 1
             raise SscsError(f"line {line} is longer than the limit of {MAX_LINE_BYTES:,} bytes")
         start = ending + 1
+
+
+def parse_in_time(language: Language, data: bytes, stale: Tree | None = None) -> Tree:
+    """Parse, giving up on the odd text that takes a grammar quadratic time."""
+    deadline = time.thread_time() + MAX_PARSE_SECONDS
+
+    def is_late(*_: object) -> bool:
+        return time.thread_time() > deadline
+
+    def read(offset: int, _: Point) -> bytes:
+        # A scanner that looks far ahead reports no progress, but it does keep reading.
+        return b"" if is_late() else data[offset : offset + _CHUNK]
+
+    parser = Parser(language)
+    tree = None
+    with suppress(ValueError):  # what the binding raises when it is told to stop
+        if stale:
+            tree = parser.parse(read, stale, progress_callback=is_late)
+        else:
+            tree = parser.parse(read, progress_callback=is_late)
+    if tree is None or is_late():
+        raise SscsError(f"the file takes longer to parse than the limit of {MAX_PARSE_SECONDS} s")
+    deadline = math.inf  # the tree goes on calling `read` for `Node.text`
+    return tree
+
+
+def vet_shape(root: Node) -> None:
+    """Refuse a tree so deep, or an error so long, that queries on it would crawl."""
+    pending = [(root, MAX_DEPTH)]
+    while pending:
+        node, room = pending.pop()
+        if room == 0 or (node.is_error and node.child_count > MAX_ERROR_TOKENS):
+            line = node.start_point.row + 1
+            raise SscsError(
+                f"the syntax error on line {line} is past the limit of {MAX_ERROR_TOKENS:,} tokens"
+                if room
+                else f"line {line} is nested deeper than the limit of {MAX_DEPTH:,} levels"
+            )
+        # A subtree with fewer nodes than there are levels left needs no visit. A cursor, unlike
+        # `Node.children`, leaves no list of them behind on the node.
+        cursor = node.walk()
+        more = cursor.goto_first_child()
+        while more and (child := cursor.node):
+            if child.descendant_count >= room:
+                pending.append((child, room - 1))
+            more = cursor.goto_next_sibling()

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from tree_sitter import Language, Node, Parser, Tree
+from tree_sitter import Language, Node, Tree
 
-from sscs_core.records import Edit, Span
+from sscs_core.records import Edit, Span, SscsError
+from sscs_core.syntax.limits import parse_in_time, vet_shape
 
 _LONE_CR = re.compile(rb"\r(?!\n)")
 _LINE_END = re.compile(rb"\r\n|\r|\n")
@@ -36,6 +37,7 @@ class Source:
         self.grammar = grammar
         self._stale = stale
         self._tree: Tree | None = None
+        self._refusal = ""
 
     @cached_property
     def _parsed(self) -> bytes:
@@ -44,14 +46,24 @@ class Source:
 
     @property
     def root(self) -> Node:
-        """The tree's root, parsed on first use."""
+        """The tree's root, parsed on first use. Past a limit, every use raises SscsError."""
+        if self._refusal:
+            raise SscsError(self._refusal)
         if self._tree is None:
-            self.grammar.vet(self._parsed)
-            parser = Parser(self.grammar.language)
-            stale = self._stale
-            self._tree = parser.parse(self._parsed, stale) if stale else parser.parse(self._parsed)
-            self._stale = None
+            try:
+                self._tree = self._parse()
+            except SscsError as error:
+                self._refusal = str(error)
+                raise
+            finally:
+                self._stale = None
         return self._tree.root_node
+
+    def _parse(self) -> Tree:
+        self.grammar.vet(self._parsed)
+        tree = parse_in_time(self.grammar.language, self._parsed, self._stale)
+        vet_shape(tree.root_node)
+        return tree
 
     @cached_property
     def newline(self) -> str:

@@ -7,6 +7,7 @@ import tree_sitter
 from tree_sitter import Node
 
 from sscs_core.languages.base import Definition, Language, Shapes, SourceFile, toolchain_homes
+from sscs_core.languages.calls import Calls, Project
 from sscs_core.languages.go.definition import GoDefinition
 from sscs_core.syntax.limits import vet_size
 from sscs_core.syntax.nodes import child_of_type, first_part
@@ -69,6 +70,12 @@ class Go(Language):
     def is_filler(self, text: bytes) -> bool:
         """Tell whether a comment is the empty line that parts a doc from its directives."""
         return text.rstrip() == b"//"
+
+    def calls(self, project: Project) -> Calls:
+        """Make a resolver for one call."""
+        from sscs_core.languages.go.calls import GoCalls
+
+        return GoCalls(project)
 
     def library_sources(self, root: Path) -> list[Path]:
         """List Go's standard library."""

@@ -7,6 +7,7 @@ import tree_sitter
 from tree_sitter import Node
 
 from sscs_core.languages.base import Definition, Language, Shapes, SourceFile, toolchain_homes
+from sscs_core.languages.calls import Calls, Project
 from sscs_core.languages.java.definition import JavaDefinition
 from sscs_core.syntax.limits import vet_size
 from sscs_core.syntax.source import Grammar
@@ -71,6 +72,12 @@ class Java(Language):
         if isinstance(found, JavaDefinition):
             found.owner = ""
         return found
+
+    def calls(self, project: Project) -> Calls:
+        """Make a resolver for one call."""
+        from sscs_core.languages.java.calls import JavaCalls
+
+        return JavaCalls(project)
 
     def library_sources(self, root: Path) -> list[Path]:
         """List the JDK's sources."""

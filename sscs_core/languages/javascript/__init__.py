@@ -7,6 +7,7 @@ import tree_sitter
 from tree_sitter import Node
 
 from sscs_core.languages.base import Definition, Language, Shapes, SourceFile
+from sscs_core.languages.calls import Calls, Project
 from sscs_core.languages.javascript.binding import WRAPPERS, bind
 from sscs_core.languages.javascript.definition import ScriptDefinition
 from sscs_core.syntax.limits import vet_size
@@ -56,6 +57,12 @@ class JavaScript(Language):
         """Make the definition for a function or type that has a name or is bound to one."""
         binding = bind(file, node) if node.is_named else None
         return ScriptDefinition(file, node, binding) if binding else None
+
+    def calls(self, project: Project) -> Calls:
+        """Make a resolver for one call."""
+        from sscs_core.languages.javascript.calls import ScriptCalls
+
+        return ScriptCalls(project)
 
     def library_sources(self, root: Path) -> list[Path]:
         """List the project's installed packages."""

@@ -12,19 +12,30 @@ import tree_sitter
 from tree_sitter import Node
 
 from sscs_core.languages.base import Definition, Language, Shapes, SourceFile
+from sscs_core.languages.calls import Calls, Project
 from sscs_core.languages.python.definition import PythonDefinition, docstring_in
 from sscs_core.records import SscsError
 from sscs_core.syntax.limits import vet_size
 from sscs_core.syntax.nodes import first_part
 from sscs_core.syntax.source import Grammar
 
-MAX_INDENTS = 200
+MAX_INDENTS = 100  # Python's own limit
+
+_INDENTATION = re.compile(rb"[\n\r\f]((?:[ \t]|\\\r?\n){32,})")
+_JOINED_INDENTATION = re.compile(rb"\\\r?\n[ \t]*\\")
 
 
 def _vet(data: bytes) -> None:
+    """Refuse indentation that could overflow the scanner's state, which kills the process.
+
+    That takes 383 levels or more, each wider than the last, so only widths from 256 are counted.
+    The scanner takes a tab for 8 columns, and goes on counting after a backslash.
+    """
     vet_size(data)
-    if len({len(m) for m in re.findall(rb"\n([ \t]{100,})", data)}) > MAX_INDENTS:
-        raise SscsError(f"the indentation is deeper than the limit of {MAX_INDENTS} levels")
+    if b"\t" in data or b" " * 128 in data or _JOINED_INDENTATION.search(data):
+        widths = {run.count(b" ") + 8 * run.count(b"\t") for run in _INDENTATION.findall(data)}
+        if sum(width >= 256 for width in widths) > MAX_INDENTS:
+            raise SscsError(f"the indentation is deeper than the limit of {MAX_INDENTS} levels")
 
 
 @cache
@@ -41,6 +52,9 @@ class Python(Language):
     suffixes = (".py", ".pyi", ".pyw")
     styles = ("google", "numpy", "sphinx")
     wrappers = frozenset({"decorated_definition"})
+    first_indent = re.compile(
+        rb"(?:^|[\r\n])(?:class|def|async|if|for|try|with|\))[^\r\n]*:[ \t]*[\r\n]+([ \t]+)\S"
+    )
     test_names = ("test_*", "*_test.py", "tests.py", "conftest.py")
     shapes = Shapes(
         names=frozenset({"identifier"}),
@@ -96,6 +110,12 @@ class Python(Language):
     def parse_snippet(self, code: str) -> Definition | None:
         """Parse one bare function, which may keep the indentation it had in its class."""
         return super().parse_snippet(textwrap.dedent(code))
+
+    def calls(self, project: Project) -> Calls:
+        """Make a resolver for one call."""
+        from sscs_core.languages.python.calls import PythonCalls
+
+        return PythonCalls(project)
 
     def library_sources(self, root: Path) -> list[Path]:
         """List Python's standard library."""

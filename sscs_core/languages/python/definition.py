@@ -15,9 +15,6 @@ _SCOPES = ("function_definition", "class_definition")
 _TEXT_STRING = re.compile(rb"""[rRuU]?["']""")
 _TYPE_COMMENT = re.compile(rb"\s*#\s*type:\s*\([^\r\n]*")
 _BLANK_LINE_NEXT = re.compile(rb"(?:\r\n|\r(?!\n)|\n)[ \t]*[\r\n]")
-_FIRST_INDENT = re.compile(
-    rb"(?:^|[\r\n])(?:class|def|async|if|for|try|with|\))[^\r\n]*:[ \t]*[\r\n]+([ \t]+)\S"
-)
 _STUB = re.compile(r"pass$|\.\.\.$|raise\b|return NotImplemented$")
 
 
@@ -117,8 +114,7 @@ class PythonDefinition(Definition):
         around = source.indent_at(self._scopes[0].start_byte) if self._scopes else own
         if len(own) > len(around) and self.outer.parent == self._scopes[0].children[-1]:
             return own + own[len(around) :]
-        found = _FIRST_INDENT.search(source.data)
-        return own + (found.group(1).decode() if found else "    ")
+        return own + self.file.indent_step
 
     @property
     def is_broken(self) -> bool:
