@@ -1,0 +1,105 @@
+"""Beam search in every direction at once, over any back end.
+
+All of a request's beams share one decoder row. The key-value cache only grows: a hypothesis
+is the set of cached steps that it may see, so nothing is ever reordered.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from sscs_core.features.config import Config
+from sscs_core.features.encoding import Floats, Ints
+from sscs_core.features.targets import START, Steps, Target, first_position, ordered
+from sscs_core.features.vocabulary import BACKWARD, END
+from sscs_core.inference.backend import Backend
+
+_NEVER = np.float32(-1e9)
+_TINY = np.float32(1e-20)
+_HOPELESS = 0.5  # a beam stops once it trails its best ended sentence by this much a token
+
+
+def logs(chances: Floats) -> Floats:
+    """Take logarithms of probabilities, some of which may be zero."""
+    return np.log(chances + _TINY)
+
+
+def search(
+    backend: Backend,
+    memory: Any,
+    asks: Sequence[Sequence[int]],
+    config: Config,
+    between_steps: Callable[[], None],
+) -> list[list[Target]]:
+    """Find the distinct candidates for some asks of each request in a batch.
+
+    Shapes: B requests, G beams (an ask in one direction), K hypotheses in a beam.
+    """
+    size, ways = config.beam, config.directions
+    slots = max(map(len, asks))
+    beams = np.arange(slots * len(ways))  # those still running for any request
+    ask_of = np.array([[*own, *[-1] * (slots - len(own))] for own in asks]).repeat(len(ways), 1)
+    origins = np.array([first_position(way, config) for way in ways] * slots)
+    shape = (len(asks), len(beams), size)
+
+    tokens = np.broadcast_to(np.array([START[way] for way in ways] * slots)[:, None], shape)
+    history = np.zeros((*shape, 0), np.int64)
+    seen = np.zeros((*shape, 0), bool)
+    totals = np.full(shape, _NEVER)
+    totals[:, :, 0] = np.where(ask_of >= 0, 0, _NEVER)
+    ended = np.zeros(shape[:2], np.int64)
+    best_mean = np.full(shape[:2], _NEVER)
+    found: list[dict[Target, None]] = [{} for _ in asks]
+    batch, cache = np.arange(len(asks))[:, None, None], None
+
+    for length in range(config.max_summary + 1):
+        between_steps()
+        shape = totals.shape
+        rows = shape[1] * size
+        own = np.eye(rows, dtype=bool).reshape(shape[1], size, rows)
+        seen = np.concatenate([seen, np.broadcast_to(own, (*shape, rows))], 3)
+        fed = tokens.reshape(len(asks), rows)
+        steps = Steps(
+            fed,
+            np.tile((origins[beams] + length).repeat(size), (len(asks), 1)),
+            ask_of[:, beams].clip(0).repeat(size, 1),
+            seen.reshape(len(asks), rows, -1),
+            fed,
+        )
+        scores, cache = backend.decode(memory, steps, size + 1, cache)
+        options = scores.tokens.reshape(*shape[:2], -1)
+        extended = (totals[..., None] + logs(scores.chances).reshape(*shape, -1)).reshape(
+            options.shape
+        )
+        is_end = (options == END) | (length == config.max_summary)
+        extended[(options <= BACKWARD) & ((options != END) | (length == 0))] = _NEVER
+
+        # A sentence ends only if its end is among the beam's best continuations.
+        cutoff = np.maximum(np.sort(extended, 2)[:, :, -size, None], _NEVER / 2)
+        for b, g, option in np.argwhere(is_end & (extended >= cutoff)).tolist():
+            pieces = history[b, g, option // (size + 1)].tolist()
+            way = ways[beams[g] % len(ways)]
+            found[b][Target(int(ask_of[b, beams[g]]), tuple(ordered(pieces, way)))] = None
+            ended[b, g] += 1
+            best_mean[b, g] = max(best_mean[b, g], extended[b, g, option] / (length + 1))
+
+        extended[is_end] = _NEVER
+        chosen: Ints = np.argsort(-extended, 2, kind="stable")[:, :, :size]
+        beam = np.arange(shape[1])[:, None]
+        totals, tokens = extended[batch, beam, chosen], options[batch, beam, chosen]
+        parents = chosen // (size + 1)
+        history = np.concatenate([history[batch, beam, parents], tokens[..., None]], 3)
+        seen = seen[batch, beam, parents]
+
+        hopeless = totals[:, :, 0] / (length + 1) < best_mean - _HOPELESS
+        done = (ended >= size) | hopeless | (totals[:, :, 0] < _NEVER / 2)
+        totals[done] = _NEVER
+        if not (running := ~done.all(0)).all():
+            if not running.any():
+                break
+            beams = beams[running]
+            tokens, history, seen, totals, ended, best_mean = (
+                array[:, running] for array in (tokens, history, seen, totals, ended, best_mean)
+            )
+    return [list(targets) for targets in found]

@@ -1,0 +1,60 @@
+"""Blocks that the encoders and the decoder share. Shapes: B batch, T length, D width."""
+
+import torch
+from torch import Tensor, nn
+
+
+def split_heads(x: Tensor, heads: int) -> Tensor:
+    """[B, T, D] to [B, heads, T, D / heads]."""
+    return x.reshape(x.shape[0], x.shape[1], heads, -1).transpose(1, 2)
+
+
+def affinities(query: Tensor, key: Tensor) -> Tensor:
+    """Return each head's scaled products QKᵀ, [B, heads, T, keys]."""
+    return (query * float(query.shape[3]) ** -0.5) @ key.transpose(2, 3)
+
+
+def mix(scores: Tensor, value: Tensor) -> Tensor:
+    """Finish attention (Eq. 1) and join the heads, giving [B, T, D].
+
+    Written out, because torch's fused kernel trains four times slower on the CPU.
+    """
+    return (torch.softmax(scores, 3) @ value).transpose(1, 2).flatten(2)
+
+
+def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
+    """Attend where the bias allows."""
+    return mix(affinities(query, key) + bias, value)
+
+
+def bias_of(visible: Tensor, like: Tensor) -> Tensor:
+    """Turn a boolean mask into what is added before the softmax."""
+    device = like.device.type
+    dtype = torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else like.dtype
+    return (visible.to(dtype) - 1) * 1e4
+
+
+class Projections(nn.Module):
+    """Pre-norm queries, keys and values (Eq. 2), and the projection of the result."""
+
+    def __init__(self, width: int, heads: int, dropout: float) -> None:
+        super().__init__()
+        self.heads = heads
+        self.norm = nn.LayerNorm(width)
+        self.qkv = nn.Linear(width, 3 * width, bias=False)
+        self.out = nn.Sequential(nn.Linear(width, width, bias=False), nn.Dropout(dropout))
+
+    def forward(self, x: Tensor) -> tuple[Tensor, ...]:
+        parts: Tensor = self.qkv(self.norm(x))
+        return split_heads(parts, 3 * self.heads).split(self.heads, dim=1)  # type: ignore[no-untyped-call,no-any-return]
+
+
+def feed_forward(width: int, hidden: int, dropout: float) -> nn.Module:
+    """Build the pre-norm block of Eq. 10 and 19."""
+    return nn.Sequential(
+        nn.LayerNorm(width),
+        nn.Linear(width, hidden),
+        nn.ReLU(inplace=True),
+        nn.Linear(hidden, width),
+        nn.Dropout(dropout),
+    )

@@ -1,0 +1,22 @@
+"""A network's weights in a bundle."""
+
+import safetensors.torch
+
+from sscs_core.inference.bundle import WEIGHTS, Bundle
+from sscs_core.model.network import Network
+from sscs_core.records import SscsError
+
+
+def load_network(bundle: Bundle) -> Network:
+    """Build a bundle's network, in float32 on the CPU."""
+    network = Network(bundle.config, bundle.vocabulary)
+    try:
+        network.load_state_dict(safetensors.torch.load(bundle.read(WEIGHTS)))
+    except RuntimeError as error:
+        raise SscsError(f"{bundle.folder}: its weights do not fit this config") from error
+    return network
+
+
+def dump_weights(network: Network) -> bytes:
+    """Serialise the weights in half precision."""
+    return safetensors.torch.save({k: v.half().cpu() for k, v in network.state_dict().items()})

@@ -1,0 +1,94 @@
+"""Varies a sample, so that the model reads the code and does not just trust a name or example."""
+
+import random
+import re
+
+from sscs_core.features.words import Word, join, split, stem, subtokens
+from sscs_core.inference.guard import FUNCTION_WORDS
+from sscs_core.records import SUMMARY, Code, Example, Kind
+from sscs_core.training.recipe import Recipe
+from sscs_core.training.samples import Sample
+
+_BLAND_NAMES = [
+    "f",
+    "fn",
+    "func",
+    "run",
+    "go",
+    "do_it",
+    "doWork",
+    "helper",
+    "process",
+    "handle",
+    "compute",
+    "calc",
+    "apply",
+    "impl",
+    "op",
+]
+_OPPOSITES = re.findall(
+    r"(\w+)/(\w+)",
+    """min/max minimum/maximum smallest/largest lowest/highest lower/upper first/last next/previous
+    open/close opens/closes encode/decode encodes/decodes encrypt/decrypt encrypts/decrypts
+    read/write reads/writes reader/writer add/remove adds/removes push/pop pushes/pops start/stop
+    starts/stops begin/end enable/disable enables/disables enabled/disabled lock/unlock
+    locks/unlocks acquire/release acquires/releases load/save loads/saves left/right top/bottom
+    before/after prefix/suffix input/output source/target row/column rows/columns width/height
+    key/value keys/values show/hide shows/hides connect/disconnect connects/disconnects
+    increment/decrement increments/decrements serialize/deserialize serializes/deserializes
+    register/unregister registers/unregisters request/response send/receive sends/receives
+    parent/child ascending/descending horizontal/vertical import/export imports/exports
+    create/delete creates/deletes attach/detach attaches/detaches pack/unpack packs/unpacks
+    compress/decompress compresses/decompresses head/tail leading/trailing local/remote
+    client/server positive/negative greater/less all/any floor/ceiling int/float x/y""",
+)
+_OPPOSITE = dict(_OPPOSITES) | {second: first for first, second in _OPPOSITES}
+
+
+def varied(sample: Sample, recipe: Recipe, chance: random.Random) -> Sample:
+    """Choose the examples and asks that one visit of a sample shows."""
+    code, examples, asks = sample.request
+    answers = dict(zip(asks, sample.answers, strict=True))
+    summary = answers.get(SUMMARY, "")
+    if chance.random() >= recipe.with_examples:
+        examples = ()
+    elif chance.random() < 0.25:  # as in a project with few docs
+        examples = tuple(example for example in examples if chance.random() < 0.5)
+    elif summary and chance.random() < recipe.near_misses:
+        examples = (*_twin(code, summary, examples, chance), *examples)
+    if code.kind in (Kind.FUNCTION, Kind.METHOD) and chance.random() < recipe.hidden_names:
+        code = _renamed(code, chance.choice(_BLAND_NAMES))
+    entries = [ask for ask in asks if ask != SUMMARY]
+    asks = (*[SUMMARY] * bool(summary), *chance.sample(entries, min(len(entries), recipe.entries)))
+    request = sample.request._replace(code=code, examples=examples, asks=asks)
+    return sample._replace(request=request, answers=tuple(answers[ask] for ask in asks))
+
+
+def _twin(
+    code: Code, summary: str, examples: tuple[Example, ...], chance: random.Random
+) -> list[Example]:
+    """Make up the documented opposite of a definition, or a sibling that differs in one word."""
+    name, told = subtokens(code.name), subtokens(summary)
+    swaps = {word: _OPPOSITE[word] for word in (*name, *told) if word in _OPPOSITE}
+    if not (swaps.keys() & name and swaps.keys() & told):
+        shared = [word for word in name if word in told and stem(word) not in FUNCTION_WORDS]
+        others = [word for e in examples for word in subtokens(e.name) if word not in name]
+        if not (shared and others):
+            return []
+        swaps = {chance.choice(shared): chance.choice(others)}
+    words = {word for line in code.lines for token in line for word in subtokens(token)}
+
+    def swapped(text: str) -> str:
+        return join(Word(swaps.get(word, word), shape) for word, shape in split(text))
+
+    changed = frozenset(swaps.get(word, word) for word in words).union(subtokens(code.owner))
+    return [Example(swapped(code.name), code.owner, swapped(summary), changed)]
+
+
+def _renamed(code: Code, name: str) -> Code:
+    def rename(texts: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(name if text == code.name else text for text in texts)
+
+    return code._replace(
+        name=name, labels=rename(code.labels), lines=tuple(map(rename, code.lines))
+    )

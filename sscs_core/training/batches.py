@@ -1,0 +1,125 @@
+"""Each step's arrays, as a pure function of the step's number, so that a run resumes exactly."""
+
+import random
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from sscs_core.features.config import Config
+from sscs_core.features.encoding import Features, Floats, Inputs, Ints, collate, encode, padded
+from sscs_core.features.targets import Steps, Target, ordered, pack
+from sscs_core.features.vocabulary import CONTINUED, Vocabulary
+from sscs_core.records import Task
+from sscs_core.training.augment import varied
+from sscs_core.training.recipe import Recipe
+from sscs_core.training.samples import Corpus, Sample
+
+POOL = 16  # steps whose samples are sorted together
+_BAND = 8
+_GRAIN = 8  # lengths are rounded up, as the CPU kernels are compiled for each new shape
+
+
+class Batch(NamedTuple):
+    """One pass's arguments to the loss."""
+
+    inputs: Inputs
+    steps: Steps
+    shapes: Ints  # [B, T], of the token that each step is fed
+    weights: Floats  # [B, T], zero on padding
+    summary_steps: Floats  # [B, T], one where the step is part of a summary
+
+
+class _Row(NamedTuple):
+    features: Features
+    targets: list[Target]
+    shapes: list[int]
+    tasks: list[int]  # for each step: 1 in a summary, 2 in any other sentence
+
+
+class Batches:
+    """Turns samples into batches of about equal length."""
+
+    def __init__(self, config: Config, vocabulary: Vocabulary, recipe: Recipe) -> None:
+        self.config, self.vocabulary, self.recipe = config, vocabulary, recipe
+
+    def of(self, samples: Sequence[Sample], count: int) -> list[Batch]:
+        """Return `count` batches of equal size, each much like the next in shape."""
+        rows = sorted(map(self._row, samples), key=lambda row: len(row.features.nodes))
+        # Bands by input length, each in order of output length, so that both sides pad little.
+        band = _BAND * -(-len(rows) // count)
+        for start in range(0, len(rows), band):
+            rows[start : start + band] = sorted(rows[start : start + band], key=_output_length)
+        bounds = [len(rows) * i // count for i in range(count + 1)]
+        return [self._batch(rows[start:end]) for start, end in pairwise(bounds)]
+
+    def _row(self, sample: Sample) -> _Row:
+        config = self.config
+        row = _Row(encode(sample.request, config, self.vocabulary), [], [], [])
+        for i, (ask, text) in enumerate(zip(sample.request.asks, sample.answers, strict=True)):
+            is_summary = ask.task is Task.SUMMARY
+            if not is_summary and not config.tasks:
+                continue
+            if ask.subject and not row.features.subjects[i].any():
+                continue
+            pieces = self.vocabulary.prose.encode(text)[: config.max_summary]
+            row.targets.append(Target(i, [piece for piece, _, _ in pieces]))
+            for way in config.directions:
+                row.shapes.extend([CONTINUED, *ordered([shape for _, shape, _ in pieces], way)])
+                row.tasks.extend([1 if is_summary else 2] * (len(pieces) + 1))
+        return row
+
+    def _batch(self, rows: list[_Row]) -> Batch:
+        tasks = padded([row.tasks for row in rows], 0, _GRAIN)
+        return Batch(
+            collate([row.features for row in rows], self.config, _GRAIN),
+            pack([row.targets for row in rows], self.config, _GRAIN),
+            padded([row.shapes for row in rows], CONTINUED, _GRAIN),
+            np.array([0, 1, self.recipe.entry_weight], np.float32)[tasks],
+            (tasks == 1).astype(np.float32),
+        )
+
+
+def _output_length(row: _Row) -> int:
+    return len(row.tasks)
+
+
+class Stream:
+    """The endless, shuffled training part of a corpus."""
+
+    def __init__(
+        self, corpus: Corpus, rows: dict[str, list[int]], batches: Batches, processes: int
+    ) -> None:
+        self._corpus, self._batches, self._processes = corpus, batches, processes
+        self._recipe = recipe = batches.recipe
+        self._rows = [np.array(own) for own in rows.values()]
+        most = max(map(len, self._rows))
+        self._shares = [round(len(own) * (most / len(own)) ** recipe.balance) for own in self._rows]
+        self.epoch_size = sum(self._shares)
+
+    def _order(self, epoch: int) -> Ints:
+        chance = np.random.default_rng([self._recipe.seed, epoch])
+        drawn = [
+            np.resize(chance.permutation(own), share)
+            for own, share in zip(self._rows, self._shares, strict=True)
+        ]
+        return chance.permutation(np.concatenate(drawn))
+
+    def __getitem__(self, pool: int) -> list[list[Batch]]:
+        """Return the batches of each of a pool's steps."""
+        recipe = self._recipe
+        samples: list[Sample] = []
+        chance = random.Random(f"{recipe.seed} {pool}")
+        wanted = POOL * recipe.batch
+        while len(samples) < wanted:
+            epoch, offset = divmod(pool * wanted + len(samples), self.epoch_size)
+            rows = self._order(epoch)[offset:][: wanted - len(samples)].tolist()
+            samples += [varied(self._corpus[row], recipe, chance) for row in rows]
+        passes = max(-(-recipe.batch // recipe.micro_batch), self._processes)
+        batches = self._batches.of(samples, POOL * passes)
+        # Neighbours stay in pairs where they can, so that two processes get equal work.
+        size = 2 - passes % 2
+        groups = [batches[start : start + size] for start in range(0, len(batches), size)]
+        chance.shuffle(groups)
+        return [[batch for group in groups[i::POOL] for batch in group] for i in range(POOL)]

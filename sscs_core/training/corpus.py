@@ -1,0 +1,77 @@
+"""Gathers samples from a folder, a manifest's projects, data files or the machine."""
+
+import tempfile
+import zipfile
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from tqdm import tqdm
+
+from sscs_core.features.graph import code_of
+from sscs_core.languages.registry import LANGUAGES
+from sscs_core.project.settings import Settings, load_settings
+from sscs_core.records import Request
+from sscs_core.training.cleaning import fingerprints
+from sscs_core.training.datasets import read_rows
+from sscs_core.training.mining import mine
+from sscs_core.training.samples import Sample
+from sscs_core.training.sources import read_manifest
+
+_PROJECT_SHARE = 16000
+_VALIDATION_SHARE = 600
+_ENOUGH = 200
+_MACHINE_SHARE = 2000
+
+
+def from_source(folder: Path, languages: Collection[str]) -> Iterator[Sample]:
+    """Mine one folder, split by file."""
+    return mine(load_settings(folder.resolve()), languages, set(), None)
+
+
+def from_project(root: Path, languages: Collection[str]) -> Iterator[Sample]:
+    """Mine a project; where it has few docs, add the sources that the machine holds."""
+    seen: set[Hashable] = set()
+    samples = list(mine(load_settings(root), languages, seen, None))
+    yield from samples
+    if len(samples) >= _ENOUGH:
+        return
+    languages = languages or {sample.request.code.language for sample in samples}
+    # The project's own files judge the result whenever it has some to spare.
+    held_out = False if any(sample.held_out for sample in samples) else None
+    for folder in _machine_folders(root, languages):
+        yield from islice(mine(Settings(folder), languages, seen, held_out), _MACHINE_SHARE)
+
+
+def from_manifest(manifest: Path, folder: Path, excluded: Sequence[Path]) -> Iterator[Sample]:
+    """Mine the fetched training and validation projects, leaving out what matches data files."""
+    seen: set[Hashable] = set()
+    for path in excluded:
+        for sample in from_data(path, None):
+            seen |= fingerprints(sample.request.code, sample.answers[0])
+    origins = [origin for origin in read_manifest(manifest) if origin.split != "test"]
+    for origin in tqdm(origins, "Mining", unit=" projects", disable=None, leave=False):
+        held_out = origin.split == "validation"
+        samples = mine(Settings((folder / origin.name).resolve()), origin.languages, seen, held_out)
+        yield from islice(samples, _VALIDATION_SHARE if held_out else _PROJECT_SHARE)
+
+
+def from_data(path: Path, language: str | None, held_out: bool | None = None) -> Iterator[Sample]:
+    """Read a data set as it is. With `held_out` None, every twentieth row validates."""
+    for number, row in enumerate(read_rows(path, language)):
+        if definition := LANGUAGES[row.language].parse_snippet(row.code):
+            part = number % 20 == 0 if held_out is None else held_out
+            yield Sample(Request(code_of(definition)), (row.summary,), path.name, part)
+
+
+def _machine_folders(root: Path, languages: Collection[str]) -> Iterable[Path]:
+    for language in LANGUAGES.values():
+        if languages and language.name not in languages:
+            continue
+        for place in filter(Path.exists, language.library_sources(root)):
+            if place.is_dir():
+                yield place
+                continue
+            with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(place) as archive:
+                archive.extractall(folder, archive.namelist()[:_MACHINE_SHARE])
+                yield Path(folder)

@@ -1,0 +1,34 @@
+"""The optimizers and their learning rate."""
+
+import torch
+from torch import nn
+
+from sscs_core.training.recipe import Recipe
+
+
+def build_optimizers(network: nn.Module, recipe: Recipe) -> list[torch.optim.Optimizer]:
+    """Use Adam alone, or Muon for the hidden matrices and AdamW for the rest."""
+    rate, decay = recipe.learning_rate, recipe.weight_decay
+    if recipe.optimizer == "adam":
+        return [torch.optim.AdamW(network.parameters(), rate, weight_decay=decay, fused=True)]
+    tables = {id(m.weight) for m in network.modules() if isinstance(m, nn.Embedding)}
+    hidden, embeddings, rest = [], [], []
+    for parameter in network.parameters():
+        if id(parameter) in tables:
+            embeddings.append(parameter)
+        elif parameter.ndim == 2 and min(parameter.shape) >= 16:
+            hidden.append(parameter)
+        else:
+            rest.append(parameter)
+    # Embeddings are an order of magnitude larger than other weights, so their steps are too.
+    groups = [{"params": embeddings, "lr": 4 * rate}, {"params": rest}]
+    return [
+        torch.optim.Muon(hidden, rate, weight_decay=decay, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(groups, rate, (0.9, 0.98), weight_decay=0, fused=True),
+    ]
+
+
+def rate_factor(step: int, spent: float, recipe: Recipe) -> float:
+    """Warm up, hold, and fall over the last part of the budget; `spent` runs from 0 to 1."""
+    falling = (1 - spent) / recipe.decay if recipe.decay else 1
+    return max(min((step + 1) / (recipe.warmup + 1), falling, 1), 0)
