@@ -24,6 +24,10 @@ class Writer(Protocol):
     def identity(self) -> str:
         """A name that changes whenever the answers may."""
 
+    @property
+    def backend(self) -> str:
+        """Where the model runs."""
+
     def write(
         self, requests: Sequence[Request], between_steps: Callable[[], None] | None = None
     ) -> list[Answer]:
@@ -39,7 +43,7 @@ class Priority(IntEnum):
 
 
 # An interrupted batch starts again, so the work most often interrupted goes in small ones.
-_BATCH_SIZES = {Priority.CURSOR: 32, Priority.FILE: 16, Priority.BACKGROUND: 4}
+BATCH_SIZES = {Priority.CURSOR: 32, Priority.FILE: 16, Priority.BACKGROUND: 4}
 
 
 class _Interrupted(Exception):
@@ -120,7 +124,7 @@ class Batcher:
             if job.priority == priority and job.writer is first.writer
         ]
         peers.sort(key=lambda job: abs(len(job.request.code.labels) - length))
-        return peers[: _BATCH_SIZES[priority]]
+        return peers[: BATCH_SIZES[priority]]
 
     async def _run(self, batch: list[_Job]) -> None:
         self._running, self._give_way = batch.copy(), False
