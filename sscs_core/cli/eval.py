@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING
 
 import click
 
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     "--save",
     type=click.Path(dir_okay=False, path_type=Path),
     metavar="FILE",
-    help="Write the rows to a new file, with the model's predictions under the file's stem.",
+    help="Write the rows as JSON Lines to a new file, the model's predictions named by its stem.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def eval(
@@ -78,7 +78,7 @@ def eval(
             predictor = _predictor(model, system)
             rows = predictor.predicted(rows)
         if save:
-            rows = _tapped(rows, _writer(stack.enter_context(save.open("x", encoding="utf-8"))))
+            rows = _tapped(rows, stack.enter_context(_saving(save)))
         step = stack.enter_context(console.progress("scoring", limit, "rows"))
         result = evaluate(_tapped(rows, step), metrics, system, against, clean)
 
@@ -109,8 +109,15 @@ def _predictor(model: Path | None, system: str) -> Predictor:
     return Predictor(Author(settings.root, settings), system)
 
 
-def _writer(stream: TextIO) -> Callable[[Row], object]:
-    return lambda row: stream.write(json.dumps(asdict(row)) + "\n")
+@contextmanager
+def _saving(path: Path) -> Iterator[Callable[[Row], object]]:
+    stream = path.open("x", encoding="utf-8")
+    try:
+        with stream:
+            yield lambda row: stream.write(json.dumps(asdict(row)) + "\n")
+    except BaseException:
+        path.unlink()  # half a data set would pass for a whole one
+        raise
 
 
 def _tapped(rows: Iterable[Row], on_row: Callable[[Row], object]) -> Iterator[Row]:

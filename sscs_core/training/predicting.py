@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
+from sscs_core.docstrings.style import Style
+from sscs_core.docstrings.wording import summary_for
 from sscs_core.languages.base import Definition
 from sscs_core.languages.registry import LANGUAGES
 from sscs_core.records import SUMMARY, SscsError
 from sscs_core.service.author import Author
-from sscs_core.service.summarize import as_inserted
 from sscs_core.training.datasets import Row
 from sscs_core.training.evaluation import tokenized
 
@@ -35,11 +36,19 @@ class Predictor:
                 text = ""
                 if definition:
                     sentence = next(written)[SUMMARY]
-                    text = tokenized(as_inserted(definition, sentence.text))
+                    text = tokenized(_as_written(definition, sentence.text))
                     self.from_name += sentence.source == "name"
                 else:
                     self.unparsed += 1
                 yield replace(row, predictions={**row.predictions, self._system: text})
+
+
+def _as_written(definition: Definition, text: str) -> str:
+    # A bare function has no project whose mood to take, so the model keeps its own.
+    language = definition.file.language
+    if not language.summary_starts_with_name:
+        return text
+    return summary_for(definition, Style(language.styles[0]), text)
 
 
 def _definition(row: Row) -> Definition | None:

@@ -1,0 +1,1 @@
+"""Measures of how good the sentences are. See docs/evaluation.md."""
