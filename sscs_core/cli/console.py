@@ -2,7 +2,9 @@
 
 import errno
 import io
+import os
 import re
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -30,6 +32,8 @@ class Command(click.Command):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")
+        # Being told to stop is like Ctrl-C: drafts are cleared away and workers ended.
+        previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             return super().invoke(ctx)
         except SscsError as error:
@@ -37,12 +41,24 @@ class Command(click.Command):
         except OSError as error:
             if error.errno == errno.EPIPE:
                 raise  # click leaves quietly
-            message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            cause = error.strerror or str(error)
+            message = f"{error.filename}: {cause}" if error.filename else cause
+            _flush_or_discard()
         except KeyboardInterrupt:
             click.echo("interrupted", err=True)
             ctx.exit(130)
+        finally:
+            signal.signal(signal.SIGTERM, previous)
         Console().refuse(SscsError(message))
         raise click.exceptions.Exit(FAILED)
+
+
+def _flush_or_discard() -> None:
+    """Keep Python from failing once more, on its way out, at output that cannot be written."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 class Console:
@@ -73,7 +89,7 @@ class Console:
     @contextmanager
     def progress(self, label: str, total: int | None, unit: str) -> Iterator[Callable[..., None]]:
         """Show a bar on a terminal; yield a function, of any arguments, that moves it a step."""
-        if not sys.stderr.isatty():
+        if not (sys.stderr and sys.stderr.isatty()):
             yield lambda *_: None
             return
         from tqdm import tqdm

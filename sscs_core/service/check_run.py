@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from sscs_core.docstrings.faults import Code
 from sscs_core.project.parallel import map_files
 from sscs_core.project.settings import Settings
 from sscs_core.service.check import Finding, check, check_definition
@@ -52,7 +53,7 @@ def _survey_file(settings: Settings, scope: Scope, target: Target) -> Outcome:
                 else:
                     message = f"{definition.name} has no docstring"
                     outcome.problems.append(
-                        Problem(definition.line, definition.name, "SSCS201", message)
+                        Problem(definition.line, definition.name, Code.MISSING_DOC.value, message)
                     )
     return outcome
 

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from sscs_core.languages.base import Definition
+from sscs_core.languages.base import Definition, SourceFile
 from sscs_core.languages.registry import language_for
 from sscs_core.project.files import Origin, Stored, decode, looks_generated, origin, read_bytes
 from sscs_core.project.settings import Settings
@@ -50,7 +50,26 @@ def open_target(
         outcome.skipped[kind] += 1
     if not whole and not target.lines:
         return None
-    return decode(path, read_bytes(path) if raw is None else raw), whole
+    stored = decode(path, read_bytes(path) if raw is None else raw)
+    if whole and (line := _stray_error(stored.file)):
+        outcome.note(line, "skipped code with a syntax error")
+    return stored, whole
+
+
+def _stray_error(file: SourceFile) -> int | None:
+    """Find the first line of a syntax error outside every definition; it may have hidden one."""
+    root = file.source.root
+    if not root.has_error:
+        return None
+    named = {each.outer.id for each in file.definitions()}
+    stack = [root]
+    while stack:
+        node = stack.pop()
+        if node.is_error:
+            return node.start_point.row + 1
+        if node.id not in named:
+            stack += (child for child in reversed(node.children) if child.has_error)
+    return None
 
 
 def note_broken(definitions: Iterable[Definition], outcome: Outcome) -> list[Definition]:

@@ -10,8 +10,15 @@ from sscs_core.languages.base import Definition, SourceFile
 from sscs_core.project.files import walk
 from sscs_core.project.history import Blob
 from sscs_core.project.ignores import is_excluded
-from sscs_core.project.settings import Settings, enclosing_project, find_root, load_settings
+from sscs_core.project.settings import (
+    Settings,
+    enclosing_project,
+    find_root,
+    load_settings,
+    settings_file,
+)
 from sscs_core.records import SscsError
+from sscs_core.service.check import CODES
 
 Refuse = Callable[[SscsError], None]
 
@@ -66,6 +73,7 @@ def projects(
     for top, named in groups.items():
         try:
             settings = load_settings(top, overrides)
+            _vet_codes(settings)
         except SscsError as error:
             refuse(error)
             continue
@@ -102,6 +110,13 @@ def _parse(argument: str) -> Target:
     if target.lines and target.path.is_dir():
         raise SscsError(f"{argument}: a folder has no lines")
     return target
+
+
+def _vet_codes(settings: Settings) -> None:
+    for code in (*settings.select, *settings.ignore):
+        if code not in CODES:
+            where, known = settings_file(settings.root), ", ".join(CODES)
+            raise SscsError(f"{where}: unknown finding code {code!r}; the codes are {known}")
 
 
 def _expand(named: list[Target], settings: Settings, refuse: Refuse) -> Project:
