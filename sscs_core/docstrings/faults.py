@@ -1,6 +1,5 @@
 """Where a doc comment contradicts its code. When in doubt, it does not."""
 
-import builtins
 import re
 from collections.abc import Iterator
 from enum import StrEnum
@@ -8,6 +7,8 @@ from typing import NamedTuple
 
 from sscs_core.docstrings.contents import param_items, raise_item, type_param_item
 from sscs_core.docstrings.conventions import CONVENTIONS
+from sscs_core.docstrings.outcomes import promises_result, unlisted_exceptions
+from sscs_core.docstrings.reading import doc_of
 from sscs_core.docstrings.signature import Signature, is_wrapped, mentions, signatures_of
 from sscs_core.docstrings.structure import Doc, Entry, Role
 from sscs_core.docstrings.style import Item
@@ -33,7 +34,7 @@ class Fault(NamedTuple):
     code: Code
     role: Role
     name: str
-    offset: int  # among the comment's characters
+    offset: int = 0  # among the comment's characters; what is missing has no place
     order: tuple[str, ...] = ()  # the names as the signature has them
     item: Item | None = None  # the entry that is missing
 
@@ -45,16 +46,6 @@ _ELSEWHERE = frozenset(
 )
 _NO_NAMES = frozenset({"None", "none"})
 _RECEIVERS = frozenset({"self", "cls", "this"})
-_NOTHING = re.compile(
-    r"\b(?:none|void|nothing|undefined|never|noreturn|null|no (?:\w+ )?(?:return|value|result)|n/a"
-    r"|not return|in.?place)\b",
-    re.IGNORECASE,
-)
-# These report a bug or a gap in the code, and are no part of its contract.
-_NOT_CONTRACT = re.compile(
-    r"Assert|NotImplemented|Internal|Unreachable|^Error$|Never|Illegal.*Error"
-)
-_ROOTS = frozenset({"Exception", "BaseException", "Throwable", "RuntimeException", "Error"})
 
 
 def faults_in(definition: Definition, doc: Doc) -> list[Fault]:
@@ -65,7 +56,7 @@ def faults_in(definition: Definition, doc: Doc) -> list[Fault]:
         return []
     found = [f for each in signatures_of(definition, doc) for f in _of_list(definition, doc, each)]
     if definition.kind is not Kind.CLASS:
-        found += [*_of_results(definition, doc), *_of_raises(definition, doc)]
+        found += _of_outcomes(definition, doc)
     if any(fault.item for fault in found) and _inherits(definition, doc):
         return [fault for fault in found if not fault.item]
     return found
@@ -116,24 +107,24 @@ def _of_list(definition: Definition, doc: Doc, signature: Signature) -> Iterator
                 yield Fault(Code.PARAM_ORDER, role, order[first], entry.names[0].start, order)
                 break
     main = [e for e in entries if e.role is role and not e.is_type]
-    known = [e for e in main if any(n.root in order or n in unknown for n in e.names)]
+    counted = {*order, *(name.root for name in unknown)}
+    is_list = any(name.root in counted for entry in main for name in entry.names)
     # Prose among the entries may stand for the rest: "See `open` for the others."
-    if not known or not all(entry.names for entry in main):
+    if not is_list or not all(entry.names for entry in main):
         return
-    absent = [p for p in params if p.name and p.name not in documented and p.name[0] != "_"]
     if any(param.name is None for param in params) and len(documented) > len(params):
         return  # a pattern's parts are listed, and we cannot tell which name is whose
-    for param in absent:
-        name = param.name or ""
-        takes_any = param.variadic and not CONVENTIONS[doc.style].is_strict
-        if takes_any and (unknown or mentions(doc.comment.raw, name)):
-            continue  # what it takes is described, one way or another
-        if _is_misplaced(doc, name) or (param is params[0] and is_wrapped(definition, doc)):
+    for param, item in zip(params, param_items(params, role), strict=True):
+        if param.name is None or param.name in documented or param.name.startswith("_"):
             continue
-        item = (
-            type_param_item(name) if role is Role.TYPE_PARAM else next(param_items([param], role))
-        )
-        yield Fault(Code.MISSING_PARAM, role, name, known[0].names[0].start, order, item)
+        takes_any = param.variadic and not CONVENTIONS[doc.style].is_strict
+        if takes_any and (unknown or mentions(doc.comment.raw, param.name)):
+            continue  # what it takes is described, one way or another
+        if param is params[0] and is_wrapped(definition, doc):
+            continue  # the decorator may supply it
+        if not _is_misplaced(doc, param.name) and not _is_in_class(definition, param.name):
+            new = type_param_item(param.name) if role is Role.TYPE_PARAM else item
+            yield Fault(Code.MISSING_PARAM, role, param.name, order=order, item=new)
 
 
 def _is_excused(definition: Definition, doc: Doc, name: str, entry: Entry) -> bool:
@@ -144,11 +135,24 @@ def _is_excused(definition: Definition, doc: Doc, name: str, entry: Entry) -> bo
         return True
     if not entry.tag and not entry.type and not any(entry.text):
         return True  # a lone word, which may be the end of a sentence
+    listing = definition.node.child_by_field_name("parameters")
+    if listing and not CONVENTIONS[doc.style].is_strict:
+        # What we took for a receiver, or an unused parameter that is kept as "/* name */".
+        hidden = rf"(?:^\(\s*|/\*[^*]*\b){re.escape(name)}\b"
+        return re.search(hidden, definition.file.source.text(listing)) is not None
     if entry.role is Role.ATTRIBUTE and definition.doc:  # it may be a property
         return mentions(
             definition.file.source.text(Span(definition.doc.end, definition.span.end)), name
         )
     return False
+
+
+def _is_in_class(definition: Definition, name: str) -> bool:
+    """Tell whether a constructor's parameter has its entry in the class's docstring."""
+    owner = definition.parent if definition.kind is Kind.CONSTRUCTOR else None
+    doc = doc_of(owner) if owner else None
+    entries = doc.entries(Role.PARAM, Role.ATTRIBUTE) if doc and doc.comment.is_string else ()
+    return any(each.root.lstrip("_") == name for entry in entries for each in entry.names)
 
 
 def _is_misplaced(doc: Doc, name: str) -> bool:
@@ -161,61 +165,9 @@ def _is_misplaced(doc: Doc, name: str) -> bool:
     )
 
 
-def _of_results(definition: Definition, doc: Doc) -> Iterator[Fault]:
-    entries, facts = doc.entries(Role.RETURN), definition.facts
-    if not entries or facts.returns or facts.yields:
-        return
-    if not CONVENTIONS[doc.style].is_strict:
-        said = " ".join(f"{entry.type} {' '.join(entry.text)}" for entry in entries)
-        if not said.strip() or _NOTHING.search(said) or _may_return(definition, doc):
-            return
-    yield Fault(Code.EXTRA_RETURN, Role.RETURN, "", doc.comment.lines[entries[0].rows.start].start)
-
-
-def _may_return(definition: Definition, doc: Doc) -> bool:
-    """Tell whether callers can get a value although the body gives none."""
-    source, node = definition.file.source, definition.node
-    if is_wrapped(definition, doc) or re.match(r"(?:\w+ )*async\b", source.text(node)):
-        return True
-    if definition.kind is Kind.CONSTRUCTOR or definition.name[:1].isupper():
-        return True  # calling it gives the new object
-    if definition.facts.return_type:
-        return "<" in definition.facts.return_type  # a promise of nothing
-    start = max(node.start_byte, definition.doc.end if definition.doc else 0)
-    # "return None" is a default, for those who override it to give more.
-    return definition.is_stub or bool(
-        re.search(r"\breturn +\w", source.text(Span(start, node.end_byte)))
-    )
-
-
-def _of_raises(definition: Definition, doc: Doc) -> Iterator[Fault]:
-    entries = doc.entries(Role.RAISE)
-    if not entries or not all(entry.names for entry in entries):
-        return
-    documented = [name.text.rpartition(".")[2] for entry in entries for name in entry.names]
-    for raised in definition.facts.raises:
-        name = raised.rpartition(".")[2]
-        if not name[:1].isupper() or _NOT_CONTRACT.search(name) or mentions(doc.comment.raw, name):
-            continue
-        if not any(_may_cover(definition, base, name) for base in documented):
-            yield Fault(
-                Code.MISSING_RAISE,
-                Role.RAISE,
-                raised,
-                entries[0].names[0].start,
-                (),
-                raise_item(raised),
-            )
-
-
-def _may_cover(definition: Definition, base: str, name: str) -> bool:
-    """Tell whether a documented exception could be a base class of one that is raised."""
-    if base in _ROOTS or name.endswith(base):
-        return True
-    wide, narrow = getattr(builtins, base, None), getattr(builtins, name, None)
-    if isinstance(narrow, type):
-        return isinstance(wide, type) and issubclass(narrow, wide)
-    return any(
-        each.name == name and base in (b.rpartition(".")[2] for b in each.bases)
-        for each in definition.file.definitions()
-    )
+def _of_outcomes(definition: Definition, doc: Doc) -> Iterator[Fault]:
+    if promises_result(definition, doc):
+        start = doc.comment.lines[doc.entries(Role.RETURN)[0].rows.start].start
+        yield Fault(Code.EXTRA_RETURN, Role.RETURN, "", start)
+    for name in unlisted_exceptions(definition, doc):
+        yield Fault(Code.MISSING_RAISE, Role.RAISE, name, item=raise_item(name))

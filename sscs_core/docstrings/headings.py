@@ -17,5 +17,5 @@ _TITLES = {
 ROLES = {title: role for role, titles in _TITLES.items() for title in titles.split(", ")}
 
 # One name or several, as people write them: `x`, *args, \*\*kwargs, "x, y".
-_ONE = r"[`*\\]*[^\W\d][\w.]*[`*]*"
+_ONE = r"[`*\\]*[^\W\d](?:[\w.]|\\+_)*[`*]*"
 NAMES = rf"{_ONE}(?:\s*,\s*(?:{_ONE}|\.\.\.))*"

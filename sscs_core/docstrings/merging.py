@@ -47,7 +47,11 @@ class Mender:
     def rename(self, role: Role, old: str, new: str) -> None:
         """Give a name's entries another name."""
         names = (name for entry in listed(self.doc, role) for name in entry.names)
-        self._replace((n.start, n.start + len(old), new) for n in names if n.root == old)
+        self._replace(
+            (n.start, n.start + len(re.split(r"[.\[\]]", n.text)[0]), new)
+            for n in names
+            if n.root == old
+        )
 
     def reorder(self, role: Role, order: tuple[str, ...]) -> None:
         """Put the entries in the signature's order; what lies between them stays in place."""

@@ -48,7 +48,9 @@ def prose_of(definition: Definition) -> Prose | None:
     entries: dict[Ask, str] = {}
     for entry in doc.entries(*_TASKS):
         task = _TASKS[entry.role]
-        names = [""] if task is Task.RETURN else [name.text for name in entry.names]
+        names = (
+            [""] if task is Task.RETURN else [name.text.replace("\\", "") for name in entry.names]
+        )
         if entry.role is Role.ATTRIBUTE:
             fields = definition.facts.params if definition.kind is Kind.CLASS else ()
             names = [name for name in names if any(name == field.name for field in fields)]

@@ -30,6 +30,11 @@ def is_wrapped(definition: Definition, doc: Doc) -> bool:
     )
 
 
+def is_abstract(doc: Doc) -> bool:
+    """Tell whether a doc comment says that it speaks for implementations elsewhere."""
+    return any(entry.tag in ("@abstract", "@virtual") for entry in doc.entries(Role.OTHER))
+
+
 def signatures_of(definition: Definition, doc: Doc) -> list[Signature]:
     """Give the lists that can be compared with the code."""
     facts, strict = definition.facts, CONVENTIONS[doc.style].is_strict
@@ -48,13 +53,15 @@ def signatures_of(definition: Definition, doc: Doc) -> list[Signature]:
 def _is_closed(definition: Definition, doc: Doc) -> bool:
     if any(param.variadic or param.name is None for param in definition.facts.params):
         return False
-    return not is_wrapped(definition, doc) and not definition.reads_arguments
+    return not (is_wrapped(definition, doc) or is_abstract(doc) or definition.reads_arguments)
 
 
 def _of_class(definition: Definition, doc: Doc) -> list[Signature]:
     fields, wrapped = definition.facts.params, is_wrapped(definition, doc)
     has_params = bool(doc.entries(Role.PARAM, Role.KEYWORD))
     constructors = [each for each in definition.constructors if not each.is_overload_stub]
+    if any(member.name == "__call__" for member in definition.members):
+        return []  # the list may be that of the call
     if len(constructors) == 1 and has_params:
         closed = _is_closed(constructors[0], doc) and not wrapped
         return [Signature(Role.PARAM, constructors[0].facts.params, closed)]

@@ -33,6 +33,12 @@ def read(lines: Sequence[Line]) -> list[Section]:
             row += 1
     if not entries:
         return []
+    # ":type x:" serves parameters, keywords and attributes alike.
+    roles = {e.names[0].text: e.role for e in reversed(entries) if e.names and not e.is_type}
+    alone = Role.PARAM if Role.PARAM in roles.values() else Role.OTHER
+    for entry in entries:
+        if entry.is_type and entry.role is Role.PARAM:
+            entry.role = roles.get(entry.names[0].text, alone) if entry.names else Role.OTHER
     return [Section(Role.OTHER, "", range(entries[0].rows.start, entries[-1].rows.stop), entries)]
 
 
@@ -59,7 +65,7 @@ def _extent(lines: Sequence[Line], start: int) -> range:
 
 
 def _entry(lines: Sequence[Line], rows: range, field: re.Match[str]) -> Entry:
-    tag, argument = field[1], field[2] or ""
+    tag, argument = field[1], re.sub(r"(?<=\w)=[^\]]*$", "", field[2] or "")  # "size=1"
     role = _ROLES.get(tag[1:].lower(), Role.OTHER)
     text = description(lines, rows, field.end())
     entry = Entry(role, rows, text=text, tag=tag, is_type=tag.endswith("type"))
@@ -69,7 +75,7 @@ def _entry(lines: Sequence[Line], rows: range, field: re.Match[str]) -> Entry:
         start = field.start(2) + last.start()
         if role is Role.RAISE and (marked := re.match(r"[A-Z]\{|:\w+:", last[0])):
             start += marked.end()
-        entry.names = names_in(lines[rows.start], start, field.end(2))
+        entry.names = names_in(lines[rows.start], start, field.start(2) + len(argument))
         entry.type = argument[: last.start()].strip()
     if entry.is_type:
         entry.type, entry.text = " ".join(text).strip(), ()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sscs_core.docstrings.comment import Comment, Line
 
-_NAME = re.compile(r"(?<![\w$.\]])(?:[^\W\d]|\$)[\w$.\[\]]*")
+_NAME = re.compile(r"(?<![\w$.\]])(?:[^\W\d]|\$)(?:[\w$.\[\]]|\\+_)*")
 
 
 class Role(StrEnum):
@@ -33,7 +33,7 @@ class Name(NamedTuple):
     @property
     def root(self) -> str:
         """The parameter of which "options.size" or "rows[].id" describes a part."""
-        return self.text.partition(".")[0].partition("[")[0].rstrip("]")
+        return self.text.partition(".")[0].partition("[")[0].rstrip("]").replace("\\", "")
 
 
 @dataclass(slots=True)

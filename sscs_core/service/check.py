@@ -84,7 +84,7 @@ def reported(definition: Definition, settings: Settings) -> tuple[Doc | None, li
     faults = faults_in(definition, doc)
     if wants_sections and not definition.is_override:
         faults += [
-            Fault(Code.MISSING_SECTION, item.role, item.name, 0, item=item)
+            Fault(Code.MISSING_SECTION, item.role, item.name, item=item)
             for item in missing_sections(definition, doc)
         ]
     silenced = _silenced(definition, settings) if faults else ()
@@ -110,14 +110,17 @@ def _silenced(definition: Definition, settings: Settings) -> set[str]:
     above = source.line_start(max(start - 2, 0))
     if _COMMENT.match(source.data, above):
         start = above
-    # Up to the token that ends the signature, which is the body's brace if it has one.
-    opening = body and (body.prev_sibling if body.text and body.text[:1] != b"{" else body)
-    end = max(
-        opening.start_byte if opening else definition.name_node.end_byte, doc.end if doc else 0
-    )
-    rest = re.compile(rb"[^\r\n]*").match(source.data, end)
+    # Down to the line where the signature ends: with a brace, or just before the body.
+    last = definition.node.end_byte
+    if body and body.prev_sibling:
+        last = (
+            body.start_byte
+            if source.data.startswith(b"{", body.start_byte)
+            else body.prev_sibling.start_byte
+        )
+    end = source.line_end(max(last, doc.end if doc else 0))
     codes = set(settings.ignore)
-    for found in _SUPPRESSION.finditer(source.data, start, rest.end() if rest else end):
+    for found in _SUPPRESSION.finditer(source.data, start, end):
         codes.update(CODES if found[1] is None else re.findall(r"\w+", found[1].decode().upper()))
     return codes
 
