@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from importlib.metadata import version
 from pathlib import Path
 
 import click
@@ -28,14 +27,12 @@ def info(root: Path | None, model: Path | None) -> None:
     """
     console = Console()
     settings = load_settings(root or find_root(Path()), {"model": model})
-    console.print(f"sscs {version('sscs')}")
     sections = {
         "Model": _model(settings, from_option=model is not None),
         "Folders": _folders(settings.root),
         "Settings": _settings(settings),
     }
     for title, rows in sections.items():
-        console.print("")
         console.print(title)
         try:
             for label, value in rows:

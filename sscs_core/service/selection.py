@@ -87,7 +87,7 @@ def to_document(
     target: Target, settings: Settings, scope: Scope, outcome: Outcome
 ) -> Chosen | None:
     """Load a target and choose the definitions that `doc` may touch."""
-    unwanted = () if scope.everything else ("test", "generated", "vendored")
+    unwanted: tuple[Origin, ...] = () if scope.everything else ("test", "generated", "vendored")
     if not (opened := open_target(target, settings, unwanted, outcome)):
         return None
     stored, whole = opened
