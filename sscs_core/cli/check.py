@@ -47,6 +47,6 @@ def check(paths: tuple[str, ...], form: str, since: str | None, root: Path | Non
                 console.print((as_text if form == "text" else as_github)(outcome.path, problem))
     if form == "json":
         console.print(json.dumps(records, indent=2).encode() + b"\n")
-    console.note(f"{counted(findings, 'finding{s}')} in {counted(report.files, 'file{s}')}.")
+    report.conclude(f"{counted(findings, 'finding{s}')} in {counted(report.files, 'file{s}')}.")
     report.note_skipped()
     console.exit(due=findings > 0)

@@ -81,7 +81,7 @@ def _list(report: Report, found: list[Project], since: str | None, scope: Scope)
         due += len(outcome.problems)
         for problem in outcome.problems:
             report.console.print(as_text(outcome.path, problem))
-    report.console.note(f"{counted(due, 'change{s}')} due in {counted(report.files, 'file{s}')}.")
+    report.conclude(f"{counted(due, 'change{s}')} due in {counted(report.files, 'file{s}')}.")
     return due > 0
 
 
@@ -101,5 +101,5 @@ def _document(
     verb = "Added" if write else "Would add"
     also = f" and {'updated' if write else 'update'} {updated:,}" if scope.update else ""
     done = f"{verb} {counted(added, 'docstring{s}')}{also} in {counted(changed, 'file{s}')}."
-    report.console.note(done if changed else f"No changes in {counted(report.files, 'file{s}')}.")
+    report.conclude(done if changed else f"No changes in {counted(report.files, 'file{s}')}.")
     return changed > 0 and not write

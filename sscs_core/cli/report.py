@@ -55,6 +55,11 @@ class Report:
             except SscsError as error:
                 console.refuse(error)
 
+    def conclude(self, totals: str) -> None:
+        """Print the totals, unless the errors have said all there is."""
+        if self.files or not self.console.refused:
+            self.console.note(totals)
+
     def note_skipped(self, advice: str = "") -> None:
         """Count what was passed over, by reason."""
         parts = [
@@ -67,7 +72,9 @@ class Report:
             self.console.note(f"Left out {files} under the exclude setting.")
 
     def _take(self, outcome: Outcome) -> None:
-        self.files += 1
+        self.files += bool(
+            not outcome.errors or outcome.added or outcome.updated or outcome.problems
+        )
         self._skipped.update(outcome.skipped)
         for note in outcome.notes:
             self.console.note(note)

@@ -6,6 +6,7 @@ import re
 import stat
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -161,21 +162,28 @@ def origin(path: Path, root: Path, data: bytes) -> Origin:
 
     Only the part of the path below the root counts. Minified code counts as generated.
     """
-    root, whole = root.resolve(), path.parent.resolve() / path.name
-    below = whole.relative_to(root) if whole.is_relative_to(root) else Path(path.name)
-    folders = [part.lower() for part in below.parts[:-1]]
-    in_submodule = any(is_repository(root / parent) for parent in below.parents[:-1])
-    if not _VENDORED.isdisjoint(folders) or (in_submodule and is_repository(root)):
-        return "vendored"
-    if (
-        not _GENERATED.isdisjoint(folders)
-        or not _BUILT.isdisjoint(folders[:1])
-        or _GENERATED_NAME.search(path.name.lower())
-        or looks_generated(data)
-    ):
+    folder, kind = _place(path.parent.absolute(), root.absolute())
+    if kind != "source":
+        return kind
+    if _GENERATED_NAME.search(path.name.lower()) or looks_generated(data):
         return "generated"
     language = language_for(path)
-    return "test" if language and language.is_test(below) else "source"
+    return "test" if language and language.is_test(folder / path.name) else "source"
+
+
+@lru_cache(maxsize=256)  # a folder's files come one after another
+def _place(folder: Path, root: Path) -> tuple[Path, Origin]:
+    """Return the way from the root to a folder, and what that says of the files in it."""
+    root, folder = root.resolve(), folder.resolve()
+    below = folder.relative_to(root) if folder.is_relative_to(root) else Path()
+    names = [part.lower() for part in below.parts]
+    in_submodule = is_repository(root) and any(
+        is_repository(root / each) for each in (below, *below.parents)[:-1]
+    )
+    if in_submodule or not _VENDORED.isdisjoint(names):
+        return below, "vendored"
+    built = not (_GENERATED.isdisjoint(names) and _BUILT.isdisjoint(names[:1]))
+    return below, "generated" if built else "source"
 
 
 def looks_generated(data: bytes) -> bool:

@@ -62,9 +62,9 @@ def _strings(value: object) -> tuple[str, ...]:
 
 
 def _choice(value: object, choices: Iterable[str]) -> str:
-    if not isinstance(value, str) or value not in choices:
+    if not isinstance(value, str) or value.lower() not in choices:
         raise ValueError(f"one of {', '.join(choices)}")
-    return value
+    return value.lower()
 
 
 def _device(value: object) -> str:

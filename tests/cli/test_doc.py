@@ -5,9 +5,11 @@ from commands import ADD, STALE, canned, sscs
 from trees import git, plant, posix_only
 
 from sscs_core.project.entries import profile_of
+from sscs_core.project.files import walk
 from sscs_core.records import SUMMARY, Edit, Param, Sentence
 from sscs_core.service import doc_run
 from sscs_core.service.author import Author
+from sscs_core.service.targets import projects
 
 SOURCES = {
     "a.py": "class Café:\n    def größe(self, a):\n        return a\n",
@@ -142,6 +144,12 @@ def test_a_file_named_twice_is_documented_once(here):
     assert (result.exit_code, result.stderr) == (0, "Added 1 docstring in 1 file.\n")
 
 
+def test_a_loose_file_learns_only_from_its_neighbours(tmp_path):
+    plant(tmp_path, {"a.py": ADD, "b.py": ADD, "other/project.py": ADD})
+    (project,) = projects([str(tmp_path / "a.py")], None, {}, pytest.fail)
+    assert [path.name for path in walk([project.root], project.settings)] == ["a.py", "b.py"]
+
+
 def test_exclude_holds_for_a_named_file_but_not_for_a_line(here):
     plant(here, {"sscs.toml": 'exclude = ["old/"]', "old/a.py": ADD})
     assert "under the exclude setting" in sscs("doc", "old/a.py").stderr
@@ -169,6 +177,11 @@ def test_a_bad_argument_gets_one_line_and_stops_no_other(here, argument, cause):
     error, summary = result.stderr.splitlines()
     assert cause in error
     assert summary == "Added 1 docstring in 1 file."
+
+
+def test_a_lone_error_is_all_that_is_said(here):
+    plant(here, {"a.py": b"\0"})
+    assert sscs("doc", "a.py").stderr == "error: a.py: a binary file (it holds a NUL byte)\n"
 
 
 def test_modes_exclude_one_another(here):

@@ -18,7 +18,7 @@ def test_without_a_file_everything_is_default(tmp_path):
     [
         ("sscs.toml", 'style = "numpy"\nline-length = 72\n'),
         ("sscs.toml", '\ufeffstyle = "numpy"\r\nline_length = 72'),
-        ("sscs.toml", '[tool.sscs]\nstyle = "numpy"\nline-length = 72\n'),
+        ("sscs.toml", '[tool.sscs]\nstyle = "NumPy"\nline-length = 72\n'),
         ("pyproject.toml", '[project]\nname = "x"\n[tool.sscs]\nstyle = "numpy"\nline-length = 72'),
     ],
 )
