@@ -18,8 +18,6 @@ from sscs_core.training.mining import mine
 from sscs_core.training.samples import Sample
 from sscs_core.training.sources import read_manifest
 
-_PROJECT_SHARE = 16000
-_VALIDATION_SHARE = 600
 _ENOUGH = 200
 _MACHINE_SHARE = 2000
 
@@ -53,7 +51,7 @@ def from_manifest(manifest: Path, folder: Path, excluded: Sequence[Path]) -> Ite
     for origin in tqdm(origins, "Mining", unit=" projects", disable=None, leave=False):
         held_out = origin.split == "validation"
         samples = mine(Settings((folder / origin.name).resolve()), origin.languages, seen, held_out)
-        yield from islice(samples, _VALIDATION_SHARE if held_out else _PROJECT_SHARE)
+        yield from islice(samples, origin.samples)
 
 
 def from_data(path: Path, language: str | None, held_out: bool | None = None) -> Iterator[Sample]:

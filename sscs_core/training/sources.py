@@ -25,6 +25,7 @@ class Origin:
     include: tuple[str, ...]  # gitignore patterns, from the top of the package
     exclude: tuple[str, ...]
     suite: str  # the Debian release
+    samples: int  # the most that it may give a corpus
 
 
 def read_manifest(path: Path) -> list[Origin]:
@@ -54,4 +55,5 @@ def _origin(name: str, table: dict[str, Any], manifest: dict[str, Any]) -> Origi
         include=tuple(table.get("include", ["*"])),
         exclude=(*manifest.get("exclude", ()), *table.get("exclude", ())),
         suite=table.get("suite", manifest.get("suite", "")),
+        samples=table.get("samples", 16000 if table["split"] == "train" else 600),
     )
