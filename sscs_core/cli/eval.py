@@ -54,6 +54,11 @@ def eval(
 
     DATA is JSON Lines (plain, .gz or .xz) with language, code and summary, a CodeSearchNet
     file, or the code file of a pair of text files.
+
+    \b
+    Examples:
+      sscs eval test.jsonl.xz --model runs/full --json
+      sscs eval test.jsonl.xz --system Tram --against Rencos
     """
     from sscs_core.training.evaluation import evaluate
     from sscs_core.training.meteor import VARIANT, load_meteor
