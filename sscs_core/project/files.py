@@ -34,7 +34,7 @@ _GENERATED_MARK = re.compile(
     rb"""^[ ]?(?:\#|//|/\*|\*|\"\"\")[^\r\n]{0,200}?(?:
         @generated | generated\b[^\r\n]{0,200}\bdo\ not\ (?:edit|modify)
       | (?-i:DO\ NOT\ EDIT)
-      | (?:file|code|module)\ (?:is|was|has\ been)\ (?:auto[a-z]*[ -]?)?generated
+      | this\ (?:file|code|module)\ (?:is|was|has\ been)\ (?:auto[a-z]*[ -]?)?generated
     ) | ^[ ]?(?:\#|//|/\*+|\*)[ \t]*(?:auto[a-z]*[ -]?generated|generated\ (?:by|from))\b""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )

@@ -1,5 +1,6 @@
 """A project's root and its settings. Settings are plain data: none names code to run."""
 
+import os
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
@@ -111,13 +112,15 @@ def enclosing_project(path: Path) -> Path | None:
     """Find the nearest folder with settings, else the repository, else the nearest package."""
     start = path.resolve() if path.is_dir() else path.parent.resolve()
     package = None
+    # Unlike Path.home(), this does not fail for a container's nameless user.
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111
     for folder in (start, *start.parents):
         # A repository of dotfiles does not make one project of everything a user has.
-        if folder == Path.home() and folder != start:
+        if folder == home and folder != start:
             break
         if is_repository(folder) or _names_settings(folder):
             return folder
-        if package is None and any((folder / name).is_file() for name in _MANIFESTS):
+        if package is None and _holds(folder, *_MANIFESTS):
             package = folder
     return package
 
@@ -129,16 +132,16 @@ def find_root(path: Path) -> Path:
 
 def is_repository(folder: Path) -> bool:
     """Tell whether a folder is the top of a working tree under version control."""
-    return any((folder / name).exists() for name in _REPOSITORIES)
+    return _holds(folder, *_REPOSITORIES)
 
 
 def settings_file(root: Path) -> Path | None:
     """Find the file that holds a project's settings; `sscs.toml` wins."""
-    if (root / OWN_FILE).is_file():
+    if _holds(root, OWN_FILE):
         return root / OWN_FILE
     shared = root / SHARED_FILE
     # A fault in a pyproject.toml that never mentions us is not ours to report.
-    if shared.is_file() and b"sscs" in _head(shared) and _table(shared) is not None:
+    if _holds(root, SHARED_FILE) and b"sscs" in _head(shared) and _table(shared) is not None:
         return shared
     return None
 
@@ -159,6 +162,11 @@ def load_settings(root: Path, overrides: Mapping[str, object] | None = None) -> 
     return Settings(root, **values)
 
 
+def _holds(folder: Path, *names: str) -> bool:
+    # Path.exists() raises inside a folder that we may not enter.
+    return any(os.path.exists(folder / name) for name in names)  # noqa: PTH110
+
+
 def _names_settings(folder: Path) -> bool:
     try:
         return settings_file(folder) is not None
@@ -168,6 +176,8 @@ def _names_settings(folder: Path) -> bool:
 
 def _head(path: Path) -> bytes:
     try:
+        if not path.is_file():  # opening a pipe would wait for ever
+            raise SscsError(f"{path}: not a regular file")
         with path.open("rb") as stream:
             return stream.read(_MAX_BYTES + 1)
     except OSError as error:

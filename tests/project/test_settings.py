@@ -113,5 +113,6 @@ def test_the_root_is_settings_then_the_repository_then_a_package(tmp_path, marks
 
 def test_a_repository_of_dotfiles_is_no_project(tmp_path, monkeypatch):
     plant(tmp_path, {".git/HEAD": "", "notes/a.py": ""})
-    monkeypatch.setattr(Path, "home", tmp_path.resolve)
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path.resolve()))
     assert find_root(tmp_path / "notes/a.py") == (tmp_path / "notes").resolve()
