@@ -7,7 +7,7 @@ import re
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import zip_longest
 from pathlib import Path, PurePath
@@ -151,14 +151,20 @@ class Definition(ABC):
     @property
     def is_broken(self) -> bool:
         """Whether a syntax error makes the facts or the slot doubtful."""
-        if not self.file.source.root.has_error:
-            return False
-        # What the parser skipped just ahead may be this definition's own modifiers.
+        source, (start, end) = self.file.source, self.span
+        if not source.root.has_error:
+            return any(each.start < end and start < each.end for each in source.damaged)
+        if self.outer.has_error or any(node.is_error for node in self.ancestors):
+            return True
+        after = self.outer.next_sibling
+        if after and after.is_error and not source.breaks_between(end, after.start_byte):
+            return True
+        # What the parser skipped just ahead may be this definition's modifiers or decorators.
         before = self.outer.prev_sibling
         return (
-            self.outer.has_error
-            or any(node.is_error for node in self.ancestors)
-            or (before is not None and before.is_error)
+            before is not None
+            and before.is_error
+            and (not source.breaks_between(before.end_byte, start) or "@" in source.text(before))
         )
 
     @property
@@ -279,8 +285,9 @@ class Language(ABC):
         """Parse one bare function, as data sets hold them; a clean parse is preferred."""
         doubtful = None
         suffix = self.suffixes[0]
+        grammar = replace(self.grammar(suffix), layout=None)  # a broken body beats a stub
         for frame in self.snippet_frames:
-            source = Source((frame % code).encode(errors="replace"), self.grammar(suffix))
+            source = Source((frame % code).encode(errors="replace"), grammar)
             file = SourceFile(PurePath("snippet" + suffix), self, source)
             found = next((d for d in file.definitions() if d.kind != Kind.CLASS), None)
             if found and not source.root.has_error:
@@ -324,6 +331,15 @@ class SourceFile:
     @cached_property
     def _definitions(self) -> list[Definition]:
         return self.language.definitions(self)
+
+    @cached_property
+    def classes(self) -> dict[str, list[Definition]]:
+        """The file's types by name."""
+        found: dict[str, list[Definition]] = {}
+        for each in self._definitions:
+            if each.kind == Kind.CLASS:
+                found.setdefault(each.name, []).append(each)
+        return found
 
     def definition_at(self, offset: int) -> Definition | None:
         """Find the innermost definition that covers a byte."""
@@ -412,3 +428,4 @@ class SourceFile:
                 # Which node a comment hangs from depends on its neighbours, so depth is left out.
                 yield 0, kind, text
         yield from opened
+        yield from ((0, "damaged", data[start:end]) for start, end in self.source.damaged)

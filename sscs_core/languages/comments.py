@@ -13,6 +13,7 @@ _LICENCE = re.compile(
     rb"@licen[cs]e\b|@preserve\b|SPDX-License-Identifier|\bLicensed (?:under|to) "
     rb"|\bCopyright:? +(?:\([cC]\)|\xc2\xa9|\d{4})|All [Rr]ights [Rr]eserved"
 )
+_BLANK_LINE = re.compile(rb"(?:[ \t]*(?:\r\n|\r(?!\n)|\n)){2}")
 _BANNER = re.compile(rb"/\*\*/|/\*{3}[^\r\n]*|/\*{3}\W*")
 
 
@@ -60,7 +61,11 @@ class DocumentedAbove(Definition):
     @cached_property
     def doc(self) -> Span | None:
         """The nearest `/** */` comment above, unless it is about something else."""
-        for comment in self.comments:
+        return self.doc_among(self.comments)
+
+    def doc_among(self, comments: list[Node]) -> Span | None:
+        """Pick the doc from a run of comments, nearest first."""
+        for comment in comments:
             text = self.bytes_of(comment)
             if not text.startswith(b"/**") or _BANNER.fullmatch(text) or self.pragma.match(text):
                 continue
@@ -69,12 +74,20 @@ class DocumentedAbove(Definition):
 
     def stands_alone(self, comment: Node) -> bool:
         """Tell whether a `/** */` comment is the file's licence rather than a doc."""
-        return self.opens_file(comment) and bool(_LICENCE.search(self.bytes_of(comment)))
+        is_apart = self.opens_file() or self.is_detached(comment)
+        return is_apart and bool(_LICENCE.search(self.bytes_of(comment)))
 
-    def opens_file(self, comment: Node) -> bool:
-        """Tell whether no code comes before one of `comments`."""
-        ahead = self.file.source.data[: self.comments[-1].start_byte].strip()
-        return not ahead or (ahead.startswith(b"#!") and b"\n" not in ahead)
+    def is_detached(self, comment: Node) -> bool:
+        """Tell whether a blank line follows a comment."""
+        return bool(_BLANK_LINE.match(self.file.source.data, comment.end_byte))
+
+    def opens_file(self) -> bool:
+        """Tell whether no code comes before `comments`."""
+        source = self.file.source
+        end = source.skip_space_back(
+            self.comments[-1].start_byte if self.comments else self.span.start
+        )
+        return end == 0 or (source.data.startswith(b"#!") and source.line_start(end) == 0)
 
     @property
     def anchor(self) -> int:

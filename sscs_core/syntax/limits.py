@@ -33,28 +33,38 @@ def vet_size(data: bytes) -> None:
         start = ending + 1
 
 
-def parse_in_time(language: Language, data: bytes, stale: Tree | None = None) -> Tree:
-    """Parse, giving up on the odd text that takes a grammar quadratic time."""
-    deadline = time.thread_time() + MAX_PARSE_SECONDS
+class TimedParser:
+    """A parser for one file, which gives up on the odd text that takes quadratic time."""
 
-    def is_late(*_: object) -> bool:
-        return time.thread_time() > deadline
+    def __init__(self, language: Language) -> None:
+        self._parser = Parser(language)
+        self._deadline = time.thread_time() + MAX_PARSE_SECONDS
 
-    def read(offset: int, _: Point) -> bytes:
-        # A scanner that looks far ahead reports no progress, but it does keep reading.
-        return b"" if is_late() else data[offset : offset + _CHUNK]
+    def parse(self, data: bytes, stale: Tree | None = None) -> Tree:
+        """Parse a text, reusing the edited tree of its last version."""
+        deadline = self._deadline
 
-    parser = Parser(language)
-    tree = None
-    with suppress(ValueError):  # what the binding raises when it is told to stop
-        if stale:
-            tree = parser.parse(read, stale, progress_callback=is_late)
-        else:
-            tree = parser.parse(read, progress_callback=is_late)
-    if tree is None or is_late():
-        raise SscsError(f"the file takes longer to parse than the limit of {MAX_PARSE_SECONDS} s")
-    deadline = math.inf  # the tree goes on calling `read` for `Node.text`
-    return tree
+        def is_late(*_: object) -> bool:
+            return time.thread_time() > deadline
+
+        def read(offset: int, _: Point) -> bytes:
+            # A scanner that looks far ahead reports no progress, but it does keep reading.
+            return b"" if is_late() else data[offset : offset + _CHUNK]
+
+        tree = None
+        with suppress(ValueError):  # what the binding raises when it is told to stop
+            if stale:
+                tree = self._parser.parse(read, stale, progress_callback=is_late)
+            else:
+                tree = self._parser.parse(read, progress_callback=is_late)
+        if tree is None or is_late():
+            raise SscsError(f"parsing takes longer than the limit of {MAX_PARSE_SECONDS} seconds")
+        deadline = math.inf  # the tree goes on calling `read` for `Node.text`
+        return tree
+
+    def accepts(self, data: bytes) -> bool:
+        """Tell whether a text has no syntax error."""
+        return not self.parse(data).root_node.has_error
 
 
 def vet_shape(root: Node) -> None:

@@ -10,7 +10,8 @@ from functools import cached_property
 from tree_sitter import Language, Node, Tree
 
 from sscs_core.records import Edit, Span, SscsError
-from sscs_core.syntax.limits import parse_in_time, vet_shape
+from sscs_core.syntax.limits import TimedParser, vet_shape
+from sscs_core.syntax.repair import Layout, stubbed
 
 _LONE_CR = re.compile(rb"\r(?!\n)")
 _LINE_END = re.compile(rb"\r\n|\r|\n")
@@ -23,6 +24,7 @@ class Grammar:
 
     language: Language
     vet: Callable[[bytes], None]
+    layout: Layout | None = None
 
 
 class Source:
@@ -38,6 +40,7 @@ class Source:
         self._stale = stale
         self._tree: Tree | None = None
         self._refusal = ""
+        self._damaged: list[Span] = []
 
     @cached_property
     def _parsed(self) -> bytes:
@@ -60,10 +63,30 @@ class Source:
         return self._tree.root_node
 
     def _parse(self) -> Tree:
-        self.grammar.vet(self._parsed)
-        tree = parse_in_time(self.grammar.language, self._parsed, self._stale)
+        data, stale = self._parsed, self._stale
+        self.grammar.vet(data)
+        parser = TimedParser(self.grammar.language)
+        tree = parser.parse(data, stale)
+        if stale and tree.root_node.has_error:
+            # Recovery from an error depends on which old nodes were reused.
+            tree = parser.parse(data)
         vet_shape(tree.root_node)
+        if tree.root_node.has_error and self.grammar.layout:
+            patched, damaged = stubbed(data, tree.root_node, self.grammar.layout, parser.accepts)
+            if damaged and not (mended := parser.parse(patched)).root_node.has_error:
+                tree, self._damaged = mended, damaged
+                vet_shape(tree.root_node)
         return tree
+
+    @property
+    def damaged(self) -> list[Span]:
+        """The functions so broken that the tree holds only a stub for each."""
+        return self._damaged if self.root else []
+
+    @property
+    def has_error(self) -> bool:
+        """Whether there is a syntax error anywhere."""
+        return self.root.has_error or bool(self._damaged)
 
     @cached_property
     def newline(self) -> str:
@@ -74,7 +97,7 @@ class Source:
     def text(self, where: Node | Span) -> str:
         """Return the text of a node or span."""
         start, end = where if isinstance(where, Span) else where.byte_range
-        return self.data[start:end].decode()
+        return self.data[start:end].decode(errors="replace")  # a stub's token can split a letter
 
     def line_start(self, offset: int) -> int:
         """Return the offset at which the line holding `offset` starts."""
@@ -115,19 +138,21 @@ class Source:
         """Return the version after an edit."""
         new = edit.text.encode()
         after = Source(self.data[: edit.start] + new + self.data[edit.end :], self.grammar)
-        if tree := self._tree or self._stale:
+        tree = self._tree or self._stale
+        if tree and not (self._tree and self.has_error):
             # An edit can join or part a "\r\n" pair, which changes the byte before it.
             start = max(edit.start - 1, 0)
+            first = self._point(start)
             after._stale = tree.copy()
             after._stale.edit(
                 start,
                 edit.end,
                 edit.start + len(new),
-                self._point(start),
-                self._point(edit.end),
-                after._point(edit.start + len(new)),
+                first,
+                self._point(edit.end, start, first[0]),
+                after._point(edit.start + len(new), start, first[0]),
             )
         return after
 
-    def _point(self, offset: int) -> tuple[int, int]:
-        return self._parsed.count(b"\n", 0, offset), offset - self.line_start(offset)
+    def _point(self, offset: int, known: int = 0, known_row: int = 0) -> tuple[int, int]:
+        return known_row + self.breaks_between(known, offset), offset - self.line_start(offset)

@@ -1,5 +1,6 @@
 """Go."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -11,14 +12,17 @@ from sscs_core.languages.calls import Calls, Project
 from sscs_core.languages.go.definition import GoDefinition
 from sscs_core.syntax.limits import vet_size
 from sscs_core.syntax.nodes import child_of_type, first_part
+from sscs_core.syntax.repair import Layout
 from sscs_core.syntax.source import Grammar
+
+_LAYOUT = Layout(re.compile(rb"^func +(?:\([^()\n]*\) *)?[\w\x80-\xff]+", re.MULTILINE))
 
 
 @cache
 def _grammar() -> Grammar:
     import tree_sitter_go
 
-    return Grammar(tree_sitter.Language(tree_sitter_go.language()), vet_size)
+    return Grammar(tree_sitter.Language(tree_sitter_go.language()), vet_size, _LAYOUT)
 
 
 class Go(Language):

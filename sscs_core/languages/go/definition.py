@@ -100,5 +100,7 @@ class GoDefinition(DocumentedAbove):
 
     @property
     def is_nested(self) -> bool:
-        """Whether it is local to a function."""
+        """Whether it is local to a function, or is a method of a one-line interface."""
+        if self.node.type == "method_elem" and not self.file.source.starts_line(self.span.start):
+            return True
         return any(node.type == "block" for node in self.ancestors)

@@ -1,5 +1,6 @@
 """Java."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -10,14 +11,20 @@ from sscs_core.languages.base import Definition, Language, Shapes, SourceFile, t
 from sscs_core.languages.calls import Calls, Project
 from sscs_core.languages.java.definition import JavaDefinition
 from sscs_core.syntax.limits import vet_size
+from sscs_core.syntax.repair import Layout
 from sscs_core.syntax.source import Grammar
+
+_LAYOUT = Layout(
+    header=re.compile(rb"^[ \t]*(?:[\w<>\[\],.?@]+ +)+[\w$\x80-\xff]+(?= *\()", re.MULTILINE),
+    frames=(b"class A {\n%s\n}",),
+)
 
 
 @cache
 def _grammar() -> Grammar:
     import tree_sitter_java
 
-    return Grammar(tree_sitter.Language(tree_sitter_java.language()), vet_size)
+    return Grammar(tree_sitter.Language(tree_sitter_java.language()), vet_size, _LAYOUT)
 
 
 class Java(Language):

@@ -2,13 +2,14 @@
 
 import re
 from functools import cached_property
+from itertools import takewhile
 
 from tree_sitter import Node
 
 from sscs_core.languages.comments import DocumentedAbove
 from sscs_core.languages.exits import last_name, own_captures
 from sscs_core.languages.java.raises import JavaRaises, type_name
-from sscs_core.records import Facts, Kind, Param
+from sscs_core.records import Facts, Kind, Param, Span
 from sscs_core.syntax.nodes import child_of_type, parts
 
 TYPES = frozenset(
@@ -21,6 +22,7 @@ TYPES = frozenset(
     }
 )
 _LOCAL = frozenset({"block", "constructor_body", "object_creation_expression"})
+_MARKDOWN = re.compile(rb"///(?!/)")
 _ANNOTATIONS = ("annotation", "marker_annotation")
 # The compiler expands these before it looks for the comment's end: a malformed one is an
 # error, and an escaped star or slash could close the comment.
@@ -91,6 +93,16 @@ class JavaDefinition(DocumentedAbove):
             return_type=result,
             raises=tuple(sorted(raises.with_declared(raises.escaping(thrown)))),
         )
+
+    @cached_property
+    def doc(self) -> Span | None:
+        """The `/** */` comment above, or else a Markdown comment of `///` lines."""
+        if found := self.doc_among(self.comments):
+            return found
+        lines = list(takewhile(lambda c: _MARKDOWN.match(self.bytes_of(c)), self.attached))
+        if not lines:
+            return None
+        return Span(lines[-1].start_byte, self.file.source.line_end(lines[0].start_byte))
 
     def _param(self, node: Node) -> Param | None:
         if node.type == "spread_parameter":

@@ -8,7 +8,6 @@ from tree_sitter import Node
 
 from sscs_core.languages.base import SourceFile
 from sscs_core.languages.exits import Raises, last_name, lineage, own_captures
-from sscs_core.records import Kind
 from sscs_core.syntax.nodes import child_of_type, first_part, parts, unwrapped
 
 # The platform's common exceptions under their parents, each without the suffix "Exception".
@@ -56,17 +55,9 @@ class JavaRaises(Raises):
     def with_declared(self, thrown: set[str]) -> set[str]:
         """Add the `throws` clause, and drop what the compiler would not let escape."""
         declared = {last_name(name) for name in self._declared}
-        return self._declared | {
-            name
-            for name in thrown
-            if last_name(name) not in declared and self._can_escape(name, declared)
-        }
-
-    def _can_escape(self, name: str, declared: set[str]) -> bool:
         # A rethrown `catch (Exception e)` passes on only what its `try` block could throw.
-        if last_name(name) in ("Exception", "Throwable"):
-            return "Throwable" in declared
-        return True
+        covered = declared if "Throwable" in declared else declared | {"Exception", "Throwable"}
+        return self._declared | {name for name in thrown if last_name(name) not in covered}
 
     def raised(self, statement: Node, path: list[Node]) -> Iterator[str]:
         """Name the types that a `throw` can throw."""
@@ -134,8 +125,7 @@ class JavaRaises(Raises):
     def _parents(self, name: str) -> list[str]:
         if name in _PARENTS:
             return [_PARENTS[name]]
-        classes = (d for d in self.file.definitions() if d.name == name and d.kind == Kind.CLASS)
-        return [base for each in classes for base in each.bases[:1]]
+        return [base for each in self.file.classes.get(name, ()) for base in each.bases[:1]]
 
     def _types(self, clause: Node) -> list[str]:
         listed = parts(child_of_type(first_part(clause), "catch_type"))

@@ -1,5 +1,6 @@
 """JavaScript. The code here also knows TypeScript's node types."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -11,14 +12,26 @@ from sscs_core.languages.calls import Calls, Project
 from sscs_core.languages.javascript.binding import WRAPPERS, bind
 from sscs_core.languages.javascript.definition import ScriptDefinition
 from sscs_core.syntax.limits import vet_size
+from sscs_core.syntax.repair import Layout
 from sscs_core.syntax.source import Grammar
+
+LAYOUT = Layout(
+    header=re.compile(
+        rb"^[ \t]*(?:(?:export|default|async|static|public|private|protected|get|set) +)*"
+        rb"(?:function[ *]+[\w$]+|(?:const|let|var) +[\w$]+(?= *= *(?:async|function|\())"
+        rb"|(?!(?:if|for|while|switch|catch|function)\b)[*#]?[\w$]+(?=\())",
+        re.MULTILINE,
+    ),
+    stubs=((b"(", b"){}"), (b"=()=>{", b"}")),
+    frames=(b"%s", b"class A {\n%s\n}", b"({\n%s\n})"),
+)
 
 
 @cache
 def _grammar() -> Grammar:
     import tree_sitter_javascript
 
-    return Grammar(tree_sitter.Language(tree_sitter_javascript.language()), vet_size)
+    return Grammar(tree_sitter.Language(tree_sitter_javascript.language()), vet_size, LAYOUT)
 
 
 class JavaScript(Language):

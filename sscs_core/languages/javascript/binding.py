@@ -28,7 +28,8 @@ WRAPPERS = frozenset(
 # Calls that give back a function with the signature of their first argument. After any other
 # call, as in `const total = sum(x => x.size)`, the name is not the function's.
 _KEEPS_SIGNATURE = re.compile(
-    r"(?:\w+\.)?(?:memo|forwardRef|useCallback|observer|debounce|throttle|memoize|once)"
+    r"(?:\w+\.)?(?:memo|forwardRef|useCallback|observer|debounce|throttle|memoize|once|cache"
+    r"|asyncHandler|catchAsync|(?:with|wrap)[A-Z]\w*)"
 )
 
 

@@ -2,7 +2,6 @@
 
 import re
 from functools import cached_property
-from itertools import pairwise
 
 from tree_sitter import Node
 
@@ -32,8 +31,9 @@ _MEMBERS = FIELDS | {
     "property_signature",
     "pair",
 }
+_PASSED = ("arguments", "formal_parameters", "type_arguments", "jsx_expression")
 _ABOUT_ITSELF = re.compile(
-    rb"(?:^|[\s*])@(?:typedef|callback|import|file|fileoverview|module|packageDocumentation)\s"
+    rb"(?:^|[\s*])@(?:typedef|callback|import|file|fileoverview|module|packageDocumentation)[\s*]"
 )
 _PROTOTYPE = re.compile(r"(?:[\w$]+\.)*?([\w$]+)(?:\.prototype)?")
 
@@ -125,29 +125,22 @@ class ScriptDefinition(DocumentedAbove):
 
     @cached_property
     def doc(self) -> Span | None:
-        """The `/** */` comment above, or one between the decorators and the name."""
-        above = super().doc
-        if above is None and self._decorators:
+        """The `/** */` comment above, or else one after the decorators or the `=`."""
+        found = self.doc_among(self.comments)
+        if found is None and self.node.start_byte > self.span.start:
+            found = self.doc_among(self.comments_before(self.node.start_byte))
+        if found is None and self._decorators:
             after = self._decorators[-1].next_sibling
-            if after and self.bytes_of(after).startswith(b"/**"):
-                return Span(*after.byte_range)
-        return above
+            found = self.doc_among([after] if after else [])
+        return found
 
     def stands_alone(self, comment: Node) -> bool:
         """Tell whether a `/** */` comment is about the file or declares a type of its own."""
-        text = self.bytes_of(comment)
         return (
             super().stands_alone(comment)
-            or (
-                self.opens_file(comment)
-                and comment not in self.attached
-                and self._is_detached(comment)
-            )
-            or bool(_ABOUT_ITSELF.search(text.removesuffix(b"*/") + b" "))
+            or (self.is_detached(comment) and self.opens_file())
+            or bool(_ABOUT_ITSELF.search(self.bytes_of(comment)))
         )
-
-    def _is_detached(self, comment: Node) -> bool:
-        return self.file.source.breaks_between(comment.end_byte, self.span.start) > 1
 
     @property
     def is_private(self) -> bool:
@@ -157,13 +150,16 @@ class ScriptDefinition(DocumentedAbove):
 
     @property
     def is_nested(self) -> bool:
-        """Whether it is local to a function, other than one that only wraps a module."""
+        """Whether it is local to a function or a call, or is part of a one-line literal."""
+        literal = self.holder.parent
+        if literal and literal.type in ("object", "object_type"):
+            outside = self.ancestors[self.ancestors.index(literal) :]
+            around = next((n for n in outside if n.type in _PASSED or n.type in FUNCTIONS), literal)
+            if around.type in _PASSED or not self.file.source.starts_line(self.span.start):
+                return True
         return any(
             node.type in FUNCTIONS and not self._wraps_module(node, self.ancestors[index + 1 :])
             for index, node in enumerate(self.ancestors)
-        ) or any(
-            inner.type == "object_type" and around.type != "type_alias_declaration"
-            for inner, around in pairwise(self.ancestors)
         )
 
     def _wraps_module(self, function: Node, around: list[Node]) -> bool:

@@ -17,12 +17,17 @@ from sscs_core.languages.python.definition import PythonDefinition, docstring_in
 from sscs_core.records import SscsError
 from sscs_core.syntax.limits import vet_size
 from sscs_core.syntax.nodes import first_part
+from sscs_core.syntax.repair import Layout
 from sscs_core.syntax.source import Grammar
 
 MAX_INDENTS = 100  # Python's own limit
 
 _INDENTATION = re.compile(rb"[\n\r\f]((?:[ \t]|\\\r?\n){32,})")
 _JOINED_INDENTATION = re.compile(rb"\\\r?\n[ \t]*\\")
+_LAYOUT = Layout(
+    header=re.compile(rb"^[ \t]*(?:async +)?def +[\w\x80-\xff]+", re.MULTILINE),
+    stubs=((b"(", b"):0"),),
+)
 
 
 def _vet(data: bytes) -> None:
@@ -32,7 +37,7 @@ def _vet(data: bytes) -> None:
     The scanner takes a tab for 8 columns, and goes on counting after a backslash.
     """
     vet_size(data)
-    if b"\t" in data or b" " * 128 in data or _JOINED_INDENTATION.search(data):
+    if b" " * 128 in data.replace(b"\t", b" " * 8) or _JOINED_INDENTATION.search(data):
         widths = {run.count(b" ") + 8 * run.count(b"\t") for run in _INDENTATION.findall(data)}
         if sum(width >= 256 for width in widths) > MAX_INDENTS:
             raise SscsError(f"the indentation is deeper than the limit of {MAX_INDENTS} levels")
@@ -42,7 +47,7 @@ def _vet(data: bytes) -> None:
 def _grammar() -> Grammar:
     import tree_sitter_python
 
-    return Grammar(tree_sitter.Language(tree_sitter_python.language()), _vet)
+    return Grammar(tree_sitter.Language(tree_sitter_python.language()), _vet, _LAYOUT)
 
 
 class Python(Language):

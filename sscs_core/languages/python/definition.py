@@ -6,7 +6,7 @@ from functools import cached_property
 from tree_sitter import Node
 
 from sscs_core.languages.base import Definition, Slot
-from sscs_core.languages.exits import last_name
+from sscs_core.languages.exits import last_name, lineage
 from sscs_core.languages.python.facts import class_facts, function_facts
 from sscs_core.records import Facts, Kind, Span
 from sscs_core.syntax.nodes import child_of_type, first_part, parts, unwrapped
@@ -139,8 +139,18 @@ class PythonDefinition(Definition):
 
     @property
     def is_override(self) -> bool:
-        """Whether it is marked `@override`."""
-        return not {"override", "overrides"}.isdisjoint(map(last_name, self.decorators))
+        """Whether it is marked `@override`, or a base class in this file documents the method."""
+        if not {"override", "overrides"}.isdisjoint(map(last_name, self.decorators)):
+            return True
+        if self.kind != Kind.METHOD or not self._scopes[0].child_by_field_name("superclasses"):
+            return False
+        classes = self.file.classes
+        family = lineage(
+            self.owner,
+            lambda name: (b for c in classes.get(name, ()) for b in c.bases if "." not in b),
+        )
+        inherited = (m for name in family[1:] for c in classes.get(name, ()) for m in c.members)
+        return any(member.name == self.name and member.doc for member in inherited)
 
     @property
     def is_stub(self) -> bool:

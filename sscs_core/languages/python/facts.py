@@ -18,6 +18,7 @@ _STARS: dict[str, Literal["positional", "keyword"]] = {
 _NOTHING = re.compile(r"""["'(]*(?:\w+\.)?(?:None|NoReturn|Never)[)"']*""")
 _ITERATOR = re.compile(r"""["']?(?:\w+\.)*(?:Async)?(?:Generator|Iterator|Iterable)\[(.*)\]["']?""")
 _RECORD_DECORATORS = frozenset({"dataclass", "define", "frozen", "mutable", "s", "attrs"})
+_INTERFACE = re.compile(r"(?:\w+\.)*(?:Interface|I[A-Z][a-z]\w*|I[A-Z]{3,}[a-z]\w*)")
 _NOT_A_FIELD = re.compile(r"""["']?(?:\w+\.)?(?:ClassVar|KW_ONLY)\b""")
 
 
@@ -35,7 +36,7 @@ def function_facts(function: Definition) -> Facts:
         arguments = _split(found.group(1)) if found else []
         yield_type = arguments[0] if arguments else None
         annotation = arguments[2] if len(arguments) == 3 else None
-    if annotation:
+    if annotation and not (yields and last_name(annotation) == "Any"):
         returns = not _NOTHING.fullmatch(annotation)
     return Facts(
         params=_params(function),
@@ -68,13 +69,27 @@ def class_facts(cls: Definition) -> Facts:
 
 def _params(function: Definition) -> tuple[Param, ...]:
     listed = parts(function.node.child_by_field_name("parameters"))
-    is_bound = function.owner and "staticmethod" not in map(last_name, function.decorators)
+    is_bound = bool(listed) and _takes_receiver(function, function.file.spelled(listed[0]))
     params = []
     for index, node in enumerate(listed):
         param = _param(function, node)
         if param and not (is_bound and index == 0 and not param.variadic):
             params.append(param)
     return tuple(params)
+
+
+def _takes_receiver(function: Definition, first: str) -> bool:
+    if not function.owner or "staticmethod" in map(last_name, function.decorators):
+        return False
+    if first.partition(":")[0] in ("self", "cls"):
+        return True
+    # A zope interface lists only what callers pass, and old code wraps static methods by hand.
+    is_interface = function.parent and any(map(_INTERFACE.fullmatch, function.parent.bases))
+    wrapping = f"{function.name} = staticmethod({function.name})".encode()
+    return (
+        not (is_interface and b"zope" in function.file.source.data)
+        and wrapping not in function.file.source.data
+    )
 
 
 def _param(function: Definition, node: Node) -> Param | None:

@@ -8,12 +8,14 @@ from functools import cached_property
 from tree_sitter import Node
 
 from sscs_core.languages.exits import Raises, last_name, lineage, own_captures
-from sscs_core.records import Kind
 from sscs_core.syntax.nodes import child_of_type, first_part, parts, unwrapped
 
 _DOTTED = re.compile(r"\w+(?:\.\w+)*")
 # The standard library has a few exception classes in lower case, such as `socket.timeout`.
-_LOWER_CASE_CLASS = re.compile(r"(?!self\.|cls\.)\w+\.(?:error|timeout|gaierror|herror)")
+_LOWER_CASE_CLASS = re.compile(
+    r"(?:socket|re|struct|os|select|zlib|getopt|dbm|curses|copy|resource|termios)"
+    r"\.(?:error|timeout|gaierror|herror)"
+)
 _FACTORY = re.compile(r"(.*(?:Error|Exception))\.[a-z_]\w*")
 _LIBRARY_PARENTS = {
     "CancelledError": "BaseException",
@@ -54,7 +56,7 @@ class PythonRaises(Raises):
                 continue
             elif clause := next((c for c in clauses if self._alias(c) == name), None):
                 yield from self._reraised(clause)
-            elif _is_class(name) or (is_call and last_name(name).isupper()):
+            elif _is_class(name) or (is_call and last_name(name).isupper()) or self._is_own(name):
                 yield name
             elif is_call and (factory := _FACTORY.fullmatch(name)):
                 yield factory.group(1)
@@ -82,29 +84,25 @@ class PythonRaises(Raises):
         if name in types or (not types and handler.type == "except_clause"):
             return True
         family = lineage(name, self._parents)
-        if "BaseException" not in family:
+        if "BaseException" not in family:  # its ancestors are in another file
             family += ["Exception", "BaseException"]
         # `a.Error` and `b.Error` are different classes; `a.Error` and `Error` are likely one.
         return any(
-            last_name(each) in family[1:]
-            or (last_name(each) == family[0] and last_name(each) in (each, name))
+            name == last_name(each) or each == family[0] or last_name(each) in family[1:]
             for each in types
-        ) or any(
-            self._builtin(each) is self._builtin(a) is not None for each in types for a in family
         )
 
-    @staticmethod
-    def _builtin(name: str) -> type[BaseException] | None:
-        found = getattr(builtins, name, None)
-        return found if isinstance(found, type) and issubclass(found, BaseException) else None
+    def _is_own(self, name: str) -> bool:
+        return f"class {name}(".encode() in self.file.source.data
 
     def _parents(self, name: str) -> list[str]:
-        if found := self._builtin(name):
-            return [base.__name__ for base in found.__mro__[:-1]]
+        found = getattr(builtins, name, None)
+        if isinstance(found, type):
+            aliases = ["IOError", "EnvironmentError"] if issubclass(found, OSError) else []
+            return [base.__name__ for base in found.__mro__] + aliases
         if name in _LIBRARY_PARENTS:
             return [_LIBRARY_PARENTS[name]]
-        classes = (d for d in self.file.definitions() if d.name == name and d.kind == Kind.CLASS)
-        return [base for each in classes for base in each.bases]
+        return [base for each in self.file.classes.get(name, ()) for base in each.bases]
 
     def _types(self, handler: Node) -> list[str]:
         if handler.type == "call":

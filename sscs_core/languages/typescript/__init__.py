@@ -4,7 +4,7 @@ from functools import cache
 
 import tree_sitter
 
-from sscs_core.languages.javascript import JavaScript
+from sscs_core.languages.javascript import LAYOUT, JavaScript
 from sscs_core.syntax.limits import vet_size
 from sscs_core.syntax.source import Grammar
 
@@ -13,9 +13,8 @@ from sscs_core.syntax.source import Grammar
 def _grammar(with_jsx: bool) -> Grammar:
     from tree_sitter_typescript import language_tsx, language_typescript
 
-    return Grammar(
-        tree_sitter.Language(language_tsx() if with_jsx else language_typescript()), vet_size
-    )
+    compiled = language_tsx() if with_jsx else language_typescript()
+    return Grammar(tree_sitter.Language(compiled), vet_size, LAYOUT)
 
 
 class TypeScript(JavaScript):
