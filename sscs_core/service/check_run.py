@@ -31,7 +31,7 @@ def _check_file(settings: Settings, target: Target) -> Outcome:
             picked = on_lines(file, target, outcome.errors.append)
             starts = {each.name_node.start_byte for each in picked}
             is_changed = change_test(target)
-            if file.source.root.has_error:
+            if file.source.has_error:
                 note_broken(filter(is_changed, file.definitions()) if whole else picked, outcome)
             outcome.problems = [
                 _problem(each)

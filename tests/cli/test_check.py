@@ -42,6 +42,14 @@ def test_a_line_checks_one_definition(here):
     assert [line[:8] for line in sscs("check", "a.py:10").stdout.splitlines()] == ["a.py:14:"]
 
 
+@pytest.mark.parametrize("body", ["return a +* 1", "return g(a"])
+def test_a_syntax_error_is_named_and_hides_no_other_finding(here, body):
+    result = sscs("check", plant(here, {"a.py": f"def broken(a):\n    {body}\n\n{STALE}"}))
+    assert result.exit_code == 1
+    assert "depth" in result.stdout
+    assert "a.py:1: skipped broken: it has a syntax error" in result.stderr
+
+
 def test_a_code_that_does_not_exist_is_refused(here):
     result = sscs("check", plant(here, {"sscs.toml": 'ignore = ["SSCS999"]', "a.py": ADD}))
     assert result.exit_code == 2
