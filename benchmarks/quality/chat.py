@@ -10,6 +10,7 @@ import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -82,8 +83,8 @@ def _load_model() -> Callable[[list[Conversation]], list[str]]:
     import torch
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
-    tokenizer = AutoTokenizer.from_pretrained(MODEL, padding_side="left")
-    model = AutoModelForCausalLM.from_pretrained(MODEL, dtype=torch.bfloat16)
+    tokenizer: Any = AutoTokenizer.from_pretrained(MODEL, padding_side="left")
+    model: Any = AutoModelForCausalLM.from_pretrained(MODEL, dtype=torch.bfloat16)
 
     def reply(batch: list[Conversation]) -> list[str]:
         inputs = tokenizer.apply_chat_template(
@@ -91,7 +92,7 @@ def _load_model() -> Callable[[list[Conversation]], list[str]]:
         )
         output = model.generate(**inputs, do_sample=False, max_new_tokens=_REPLY_TOKENS)
         replies = output[:, inputs["input_ids"].shape[1] :]
-        return tokenizer.batch_decode(replies, skip_special_tokens=True)
+        return list(tokenizer.batch_decode(replies, skip_special_tokens=True))
 
     return reply
 

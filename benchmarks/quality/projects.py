@@ -50,7 +50,7 @@ def scan_project(origin: Origin, corpus: Path, work: Path) -> dict[str, Scanned]
     if stored.is_file():
         with stored.open("rb") as stream:
             if pickle.load(stream) == key:
-                return pickle.load(stream)
+                return dict(pickle.load(stream))
     paths = [path.relative_to(root).as_posix() for path in files.walk([root], Settings(root))]
     scanned = dict(zip(paths, map_files(partial(_scan_path, root), paths), strict=True))
     work.mkdir(parents=True, exist_ok=True)
