@@ -104,8 +104,11 @@ def _removal(definition: Definition) -> Edit:
     start, end = definition.doc
     # A Python function whose docstring is its whole body needs another statement.
     body = definition.node.child_by_field_name("body")
-    inside = body is not None and body.start_byte <= start < body.end_byte
-    alone = inside and sum(not child.is_extra for child in body.named_children) == 1
+    alone = (
+        body is not None
+        and body.start_byte <= start < body.end_byte
+        and sum(not child.is_extra for child in body.named_children) == 1
+    )
     return Edit(start, end, "pass" if alone else "")
 
 

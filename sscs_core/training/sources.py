@@ -1,7 +1,7 @@
 """The manifest that pins the projects of a corpus."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -25,7 +25,8 @@ class Origin:
     include: tuple[str, ...]  # gitignore patterns, from the top of the package
     exclude: tuple[str, ...]
     suite: str  # the Debian release
-    samples: int  # the most that it may give a corpus
+    # The most that it may give a corpus. Not in the repr, which stamps the fetched files.
+    samples: int = field(repr=False)
 
 
 def read_manifest(path: Path) -> list[Origin]:

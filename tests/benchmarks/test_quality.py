@@ -42,7 +42,9 @@ def draw(tmp_path):
         (tmp_path / name).write_text(text)
 
     def drawn(*names, size=10):
-        origins = [Origin(name, name, "npm", "1", "MIT", "test", (), (), (), "") for name in names]
+        origins = [
+            Origin(name, name, "npm", "1", "MIT", "test", (), (), (), "", 0) for name in names
+        ]
         return list(sample.draw_column("Go", origins, tmp_path, size, tmp_path / "work"))
 
     return drawn
