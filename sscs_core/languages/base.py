@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import os
 import re
-import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
-from itertools import zip_longest
+from functools import cached_property
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, ClassVar
 
-from tree_sitter import Node, Query, QueryCursor
+from tree_sitter import Node, QueryCursor
 
+from sscs_core.languages.queries import compiled, widened
+from sscs_core.languages.sameness import same_code
 from sscs_core.records import Edit, Facts, Kind, Span
-from sscs_core.syntax.nodes import parts, path_to, walk
+from sscs_core.syntax.nodes import path_to
 from sscs_core.syntax.source import Grammar, Source
+from sscs_core.syntax.spelling import on_one_line
 
 if TYPE_CHECKING:
     from sscs_core.languages.calls import Calls, Project
@@ -259,27 +260,12 @@ class Language(ABC):
         root = file.source.root
         if within:
             within = Span(within.start, max(within.end, within.start + 1))
-        reach = within and self._reach(root, within)
+        reach = within and widened(root, within, self.wrappers)
         nodes = file.captures("definitions", root, reach).get("definition", [])
         found = [made for node in nodes if (made := self.define(file, node))]
         if within:
             found = [d for d in found if d.span.start < within.end and within.start < d.span.end]
         return sorted(found, key=lambda d: (d.span.start, -d.span.end))
-
-    def _reach(self, root: Node, span: Span) -> Span:
-        """Widen a span that ends in a decorator or an `export` to the node that these wrap."""
-        start, end = span
-        for offset in {start, end - 1}:
-            leaf = root.descendant_for_byte_range(offset, offset + 1) or root
-            for node in (*path_to(root, leaf), leaf):
-                inner = node
-                while inner.type == "decorator" or (inner.is_extra and inner != leaf):
-                    inner = inner.next_named_sibling or root
-                while inner.type in self.wrappers and (children := parts(inner)):
-                    inner = children[-1]
-                if inner != node:
-                    start, end = min(start, inner.end_byte - 1), max(end, inner.start_byte + 1)
-        return Span(start, end)
 
     def parse_snippet(self, code: str) -> Definition | None:
         """Parse one bare function, as data sets hold them; a clean parse is preferred."""
@@ -302,18 +288,6 @@ def toolchain_homes(variable: str, program: str) -> list[Path]:
 
     named, found = os.environ.get(variable), shutil.which(program)
     return ([Path(named)] if named else []) + ([Path(found).resolve().parents[1]] if found else [])
-
-
-@cache
-def _query(language: type[Language], grammar: Grammar, name: str) -> Query:
-    """Compile `name`.scm from a language's folder, with that of any language it extends."""
-    modules = [sys.modules[each.__module__] for each in language.__mro__]
-    files = [
-        Path(m.__file__).with_name(f"{name}.scm")
-        for m in modules
-        if hasattr(m, "__path__") and m.__file__
-    ]
-    return Query(grammar.language, "".join(f.read_text("utf-8") for f in files if f.exists()))
 
 
 @dataclass(frozen=True)
@@ -364,68 +338,15 @@ class SourceFile:
 
     def captures(self, query: str, top: Node, within: Span | None = None) -> dict[str, list[Node]]:
         """Run one of the language's queries under a node. Captures come in no set order."""
-        cursor = QueryCursor(_query(type(self.language), self.source.grammar, query))
+        cursor = QueryCursor(compiled(type(self.language), self.source.grammar, query))
         if within:
             cursor.set_byte_range(*within)
         return cursor.captures(top)
 
     def spelled(self, node: Node) -> str:
         """Return a node's text on one line and without comments."""
-        text = self.source.text(node)
-        if node.child_count == 0 or not any(mark in text for mark in ("\n", "\r", "/*")):
-            return text
-        strings = self.language.shapes.strings
-        pieces: list[str] = []
-        end = node.start_byte
-        for token, _ in walk(node, strings):
-            if token.is_extra or (token.child_count and token.type not in strings):
-                continue
-            word = self.source.text(token)
-            gap = self.source.text(Span(end, token.start_byte))
-            if word in (")", "]") and gap and pieces and pieces[-1] == ",":
-                pieces.pop()
-            elif gap and pieces and pieces[-1] not in "([<." and word not in ")]>.,":
-                pieces.append(" ")
-            pieces.append(word)
-            end = token.end_byte
-        return "".join(pieces)
+        return on_one_line(self.source, node, self.language.shapes.strings)
 
     def same_code(self, other: SourceFile) -> bool:
         """Tell whether two versions differ only in their definitions' docs and in layout."""
-        known = {self.source.text(d.doc) for d in self._definitions if d.doc}
-        changed = (d for d in other._definitions if d.doc and other.source.text(d.doc) not in known)
-        return all(d.doc_is_inert for d in changed) and all(
-            ours == theirs for ours, theirs in zip_longest(self._code(), other._code())
-        )
-
-    def _code(self) -> Iterator[tuple[int, str, bytes]]:
-        """Yield the tree's shape and every token and comment that is not part of a doc."""
-        language, data = self.language, self.source.data
-        strings = language.shapes.strings
-        docs = sorted((d.doc for d in self._definitions if d.doc), reverse=True)
-        skip_below = sys.maxsize
-        opened = []  # held back until their first token, which a comment may precede
-        for node, depth in walk(self.source.root, strings):
-            if depth > skip_below:
-                continue
-            skip_below = sys.maxsize
-            start, end = node.byte_range
-            kind = node.type
-            while docs and docs[-1].end <= start:
-                docs.pop()
-            text = data[start:end] if kind in strings or not node.child_count else b""
-            if docs and docs[-1].start < end and language.is_doc(node):
-                skip_below = depth
-            elif not node.is_extra or node.is_error:
-                opened.append((depth, kind, text))
-                if text:
-                    yield from opened
-                    opened.clear()
-            elif not (
-                language.is_filler(text)
-                or (docs and docs[-1].start <= start and language.is_prose(text))
-            ):
-                # Which node a comment hangs from depends on its neighbours, so depth is left out.
-                yield 0, kind, text
-        yield from opened
-        yield from ((0, "damaged", data[start:end]) for start, end in self.source.damaged)
+        return same_code(self, other)

@@ -83,7 +83,9 @@ def vet_shape(root: Node) -> None:
         # `Node.children`, leaves no list of them behind on the node.
         cursor = node.walk()
         more = cursor.goto_first_child()
+        large = []
         while more and (child := cursor.node):
             if child.descendant_count >= room:
-                pending.append((child, room - 1))
+                large.append((child, room - 1))
             more = cursor.goto_next_sibling()
+        pending += reversed(large)

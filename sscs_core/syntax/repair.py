@@ -14,6 +14,7 @@ from tree_sitter import Node
 from sscs_core.records import Span
 
 _CODE_LINE = re.compile(rb"^([ \t]*)(?!#[ !\r\n]|//)(\S)[^\r\n]*", re.MULTILINE)
+_BODY = re.compile(rb"\s*\{")  # after a function, this means that it was taken for a bodiless one
 _BLANKS = bytes(byte if byte in b"\r\n" else 32 for byte in range(256))
 
 
@@ -56,7 +57,7 @@ def _suspects(data: bytes, root: Node, layout: Layout) -> Iterator[tuple[Span, i
         name = root.descendant_for_byte_range(header.end() - 1, header.end())
         node = name.parent if name else None
         is_named = node is not None and node.child_by_field_name("name") == name
-        if node and is_named and not node.has_error:
+        if node and is_named and not node.has_error and not _BODY.match(data, node.end_byte):
             position = node.end_byte
             continue
         position = _block_end(data, header.start())

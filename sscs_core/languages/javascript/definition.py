@@ -69,7 +69,9 @@ class ScriptDefinition(DocumentedAbove):
     def span(self) -> Span:
         """The whole definition with its decorators, but not a comment above it."""
         start = min(node.start_byte for node in (self.outer, *self._decorators[:1]))
-        return Span(start, self.outer.end_byte)
+        rest = self.file.source.data[self.holder.end_byte : self.outer.end_byte]
+        has_more_variables = bool(rest.strip(b"; \t\r\n"))
+        return Span(start, (self.holder if has_more_variables else self.outer).end_byte)
 
     @cached_property
     def kind(self) -> Kind:

@@ -1,0 +1,17 @@
+"""Sources with a `$0` cursor, for the tests of the languages."""
+
+from sscs_core.languages.registry import parse
+from sscs_core.records import Edit
+
+_COMMENTS = {"python": '"""Doc."""', "go": "// Doc."}
+
+
+def at_cursor(suffix, text):
+    file = parse(f"sample.{suffix}", text.replace("$0", "").encode())
+    return file.definition_at(text.encode().index(b"$0"))
+
+
+def with_doc(definition):
+    file, slot = definition.file, definition.slot
+    comment = _COMMENTS.get(file.language.name, "/** Doc. */")
+    return file.edited(Edit(*slot.span, slot.before + comment + slot.after))
