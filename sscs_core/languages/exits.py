@@ -7,6 +7,7 @@ starts another function or class, whose exits are not ours.
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from itertools import pairwise
 
 from tree_sitter import Node
@@ -62,6 +63,20 @@ class Raises(ABC):
                 handler = next((h for h in handlers if self.catches(h, name)), None)
                 (self.caught[handler] if handler else escaped).add(name)
         return escaped
+
+    @cached_property
+    def assignments(self) -> list[Node]:
+        """The function's own captures of `assignments.scm`."""
+        body = self.function.child_by_field_name("body")
+        return own_captures(self.file, "assignments", body)["assignment"]
+
+    def values_of(self, name: str, before: Node) -> list[Node]:
+        """List the values assigned to a local variable ahead of a statement."""
+        return [
+            node.children[-1]
+            for node in self.assignments
+            if node.end_byte <= before.start_byte and self.file.spelled(node.children[0]) == name
+        ]
 
     @abstractmethod
     def raised(self, statement: Node, path: list[Node]) -> Iterator[str]:

@@ -25,6 +25,18 @@ class Layout:
     header: re.Pattern[bytes]  # from the start of a line to the end of a function's name
     stubs: tuple[tuple[bytes, bytes], ...] = ((b"(", b"){}"),)  # how a stub may open and close
     frames: tuple[bytes, ...] = (b"%s\n",)  # surroundings in which a lone function may parse
+    # Valid syntax that the grammar lacks: where to look, and what to hide from it there.
+    unknown: tuple[tuple[bytes, bytes], ...] = ()
+
+
+def masked(data: bytes, layout: Layout) -> bytes:
+    """Blank the bits of newer syntax that the grammar would take for errors."""
+    patched = bytearray(data)
+    for context, piece in layout.unknown:
+        for place in re.finditer(context, data):
+            for found in re.compile(piece).finditer(data, *place.span()):
+                patched[found.start() : found.end()] = found.group().translate(_BLANKS)
+    return bytes(patched)
 
 
 def stubbed(

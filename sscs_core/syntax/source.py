@@ -11,7 +11,7 @@ from tree_sitter import Language, Node, Tree
 
 from sscs_core.records import Edit, Span, SscsError
 from sscs_core.syntax.limits import TimedParser, vet_shape
-from sscs_core.syntax.repair import Layout, stubbed
+from sscs_core.syntax.repair import Layout, masked, stubbed
 
 _LONE_CR = re.compile(rb"\r(?!\n)")
 _LINE_END = re.compile(rb"\r\n|\r|\n")
@@ -40,6 +40,7 @@ class Source:
         self._stale = stale
         self._tree: Tree | None = None
         self._refusal = ""
+        self._is_stand_in = False
         self._damaged: list[Span] = []
 
     @cached_property
@@ -71,12 +72,24 @@ class Source:
             # Recovery from an error depends on which old nodes were reused.
             tree = parser.parse(data)
         vet_shape(tree.root_node)
-        if tree.root_node.has_error and self.grammar.layout:
-            patched, damaged = stubbed(data, tree.root_node, self.grammar.layout, parser.accepts)
-            if damaged and not (mended := parser.parse(patched)).root_node.has_error:
-                tree, self._damaged = mended, damaged
-                vet_shape(tree.root_node)
+        if tree.root_node.has_error and (layout := self.grammar.layout):
+            return self._repaired(parser, tree, layout)
         return tree
+
+    def _repaired(self, parser: TimedParser, tree: Tree, layout: Layout) -> Tree:
+        """Parse a stand-in of the same length, and keep its tree if that has no error."""
+        data = masked(self._parsed, layout)
+        mended = tree if data == self._parsed else parser.parse(data)
+        damaged: list[Span] = []
+        if mended.root_node.has_error:
+            vet_shape(mended.root_node)
+            data, damaged = stubbed(data, mended.root_node, layout, parser.accepts)
+            mended = parser.parse(data) if damaged else mended
+        if mended.root_node.has_error:
+            return tree
+        vet_shape(mended.root_node)
+        self._damaged, self._is_stand_in = damaged, True
+        return mended
 
     @property
     def damaged(self) -> list[Span]:
@@ -139,7 +152,7 @@ class Source:
         new = edit.text.encode()
         after = Source(self.data[: edit.start] + new + self.data[edit.end :], self.grammar)
         tree = self._tree or self._stale
-        if tree and not (self._tree and self.has_error):
+        if tree and not (self._is_stand_in or (self._tree and self.has_error)):
             # An edit can join or part a "\r\n" pair, which changes the byte before it.
             start = max(edit.start - 1, 0)
             first = self._point(start)

@@ -165,3 +165,21 @@ def test_test_files(path):
     language = language_for(path)
     assert language.is_test(PurePath(path))
     assert not language.is_test(PurePath("contest/latest" + PurePath(path).suffix))
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text"),
+    [
+        ("py", "def $0f[T = dict[a, b], U: c = d](a): pass"),
+        ("java", "class A { void $0f(B @C ... a) {} }"),
+        ("java", "class A { void $0f(B a) { switch (a) { case final D e -> {} } } }"),
+        ("java", "class A { void $0f(B a) { g(a instanceof b.C(int d)); } }"),
+        ("ts", "export type * from 'b'\nfunction $0f(a) { for (using b of a) {} }"),
+        ("ts", "class A<in out T> { static accessor b = 1; $0f(a) {} }"),
+    ],
+)
+def test_syntax_newer_than_the_grammar_is_read(suffix, text):
+    definition = at_cursor(suffix, text)
+    assert not definition.file.source.has_error
+    assert [param.name for param in definition.facts.params] == ["a"]
+    assert definition.file.same_code(with_doc(definition))

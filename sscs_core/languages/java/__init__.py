@@ -17,6 +17,11 @@ from sscs_core.syntax.source import Grammar
 _LAYOUT = Layout(
     header=re.compile(rb"^[ \t]*(?:[\w<>\[\],.?@]+ +)+[\w$\x80-\xff]+(?= *\()", re.MULTILINE),
     frames=(b"class A {\n%s\n}",),
+    unknown=(
+        (rb"\bcase +final\b", rb"final"),
+        (rb"\b(?:case|instanceof) +(?:\w+\.)+\w+\(", rb"\w+\."),
+        (rb"@\w+ *\.\.\.", rb"@\w+"),
+    ),
 )
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from tree_sitter import Node
 
 from sscs_core.languages.base import SourceFile
-from sscs_core.languages.exits import Raises, last_name, lineage, own_captures
+from sscs_core.languages.exits import Raises, last_name, lineage
 from sscs_core.syntax.nodes import child_of_type, first_part, parts, unwrapped
 
 # The platform's common exceptions under their parents, each without the suffix "Exception".
@@ -84,9 +84,8 @@ class JavaRaises(Raises):
 
     def _declaration(self, name: str, before: Node) -> tuple[str, Node | None] | None:
         """Find the type and first value of a local variable or parameter."""
-        body = self.function.child_by_field_name("body")
-        statements = own_captures(self.file, "assignments", body)["assignment"]
-        for node in reversed(parts(self.function.child_by_field_name("parameters")) + statements):
+        parameters = parts(self.function.child_by_field_name("parameters"))
+        for node in reversed(parameters + self.assignments):
             for variable in node.children_by_field_name("declarator") or [node]:
                 named = variable.child_by_field_name("name")
                 if (

@@ -24,6 +24,12 @@ LAYOUT = Layout(
     ),
     stubs=((b"(", b"){}"), (b"=()=>{", b"}")),
     frames=(b"%s", b"class A {\n%s\n}", b"({\n%s\n})"),
+    unknown=(
+        (rb"\bexport +type +\*", rb"type"),
+        (rb"[<,]\s*(?:in +out|in|out) +[A-Z]", rb"in|out"),
+        (rb"\bfor *(?:await *)?\((?:await +)?using +\w+ +of\b", rb"(?<=\()(?:await +)?using"),
+        (rb"\bstatic +accessor +[\w#]", rb"accessor"),
+    ),
 )
 
 

@@ -116,7 +116,7 @@ class _ScriptRaises(Raises):
                 if clause := next((c for c in clauses if self._alias(c) == name), None):
                     yield from self.caught[clause]
                 else:
-                    pending += self._values_of(name, statement)
+                    pending += self.values_of(name, statement)
 
     def handlers(self, node: Node, inner: Node) -> list[Node]:
         is_guarded = node.type == "try_statement" and inner.type == "statement_block"
@@ -128,11 +128,3 @@ class _ScriptRaises(Raises):
     def _alias(self, clause: Node) -> str | None:
         name = clause.child_by_field_name("parameter")
         return self.file.spelled(name) if name else None
-
-    def _values_of(self, name: str, before: Node) -> list[Node]:
-        body = self.function.child_by_field_name("body")
-        return [
-            node.children[-1]
-            for node in own_captures(self.file, "assignments", body)["assignment"]
-            if node.end_byte <= before.start_byte and self.file.spelled(node.children[0]) == name
-        ]

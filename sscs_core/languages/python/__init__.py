@@ -27,6 +27,7 @@ _JOINED_INDENTATION = re.compile(rb"\\\r?\n[ \t]*\\")
 _LAYOUT = Layout(
     header=re.compile(rb"^[ \t]*(?:async +)?def +[\w\x80-\xff]+", re.MULTILINE),
     stubs=((b"(", b"):0"),),
+    unknown=((rb"\b(?:def|class) +\w+\[.*?\](?=[(:])", rb"=(?:[^,\[\]]|\[[^\]]*\])+"),),
 )
 
 

@@ -3,11 +3,10 @@
 import builtins
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
 from tree_sitter import Node
 
-from sscs_core.languages.exits import Raises, last_name, lineage, own_captures
+from sscs_core.languages.exits import Raises, last_name, lineage
 from sscs_core.syntax.nodes import child_of_type, first_part, parts, unwrapped
 
 _DOTTED = re.compile(r"\w+(?:\.\w+)*")
@@ -62,7 +61,7 @@ class PythonRaises(Raises):
                 yield factory.group(1)
             elif name not in followed:
                 followed.add(name)
-                pending += self._values_of(name, statement)
+                pending += self.values_of(name, statement)
 
     def handlers(self, node: Node, inner: Node) -> list[Node]:
         """List the `except` clauses or `suppress` calls that guard a block."""
@@ -126,15 +125,3 @@ class PythonRaises(Raises):
     def _reraised(self, clause: Node) -> Iterator[str]:
         yield from (t for t in self._types(clause) if _DOTTED.fullmatch(t) and _is_class(t))
         yield from self.caught[clause]
-
-    @cached_property
-    def _assignments(self) -> list[Node]:
-        body = self.function.child_by_field_name("body")
-        return own_captures(self.file, "assignments", body)["assignment"]
-
-    def _values_of(self, name: str, before: Node) -> list[Node]:
-        return [
-            node.children[-1]
-            for node in self._assignments
-            if node.end_byte <= before.start_byte and self.file.spelled(node.children[0]) == name
-        ]
