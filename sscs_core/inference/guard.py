@@ -57,8 +57,8 @@ class Grounds:
 
 
 def _is_unbalanced(text: str) -> bool:
-    pairs = ("()", "[]")
-    return text.count('"') % 2 == 1 or any(text.count(a) != text.count(b) for a, b in pairs)
+    count = text.count
+    return count('"') % 2 == 1 or count("(") != count(")") or count("[") != count("]")
 
 
 def _repeats(words: list[str]) -> bool:

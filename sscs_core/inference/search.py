@@ -22,7 +22,7 @@ _HOPELESS = 0.5  # a beam stops once it trails its best ended sentence by this m
 
 def logs(chances: Floats) -> Floats:
     """Take logarithms of probabilities, some of which may be zero."""
-    return np.log(chances + _TINY)
+    return np.log(chances + _TINY, dtype=np.float32)
 
 
 def search(
@@ -98,8 +98,7 @@ def search(
         if not (running := ~done.all(0)).all():
             if not running.any():
                 break
-            beams = beams[running]
-            tokens, history, seen, totals, ended, best_mean = (
-                array[:, running] for array in (tokens, history, seen, totals, ended, best_mean)
-            )
+            beams, tokens, totals = beams[running], tokens[:, running], totals[:, running]
+            history, seen = history[:, running], seen[:, running]
+            ended, best_mean = ended[:, running], best_mean[:, running]
     return [list(targets) for targets in found]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from sscs_core.features.config import Config
@@ -15,6 +16,7 @@ from sscs_core.inference.search import search
 from sscs_core.records import Request, Sentence, Task
 
 MIN_CONFIDENCE = 0.1
+_ROUND = 3  # asks share a decoder row, whose attention grows with the square of their number
 _LIKELY = 0.02  # a borrowed word stays if the model gives it this chance without the examples
 
 
@@ -90,11 +92,8 @@ class Writer:
         alone: Any = None  # the memory without examples, built only when the guard needs it
         grounds = [Grounds(request) for request in requests]
         choices: list[dict[int, Choice]] = [{} for _ in requests]
-        # Summaries go by themselves, so that a hover and the docstring agree even in int8.
-        for summaries in (True, False):
-            asks = [self._asks(r, f, summaries) for r, f in zip(requests, features, strict=True)]
-            if not any(asks):
-                continue
+        rounds = (self._rounds(r, f) for r, f in zip(requests, features, strict=True))
+        for asks in filter(any, zip_longest(*rounds, fillvalue=[])):
             ranked = self._candidates(memory, asks, grounds, pause)
             if any(group[0].borrowed for groups in ranked for group in groups.values()):
                 pause()
@@ -108,23 +107,31 @@ class Writer:
                 chosen |= {ask: Choice(g[0].text, g[0].scored.score) for ask, g in groups.items()}
         return choices
 
-    def _asks(self, request: Request, features: Features, summaries: bool) -> list[int]:
-        if not (summaries or self._config.tasks):
-            return []
-        return [
+    def _rounds(self, request: Request, features: Features) -> list[list[int]]:
+        """Group the asks that are searched together.
+
+        The summary goes alone, so that a hover and the docstring agree even in int8.
+        """
+        summaries = [i for i, ask in enumerate(request.asks) if ask.task is Task.SUMMARY]
+        entries = [
             i
             for i, ask in enumerate(request.asks)
-            if (ask.task is Task.SUMMARY) == summaries
+            if ask.task is not Task.SUMMARY and self._config.tasks
             # The model cannot describe a name that lies past the nodes it reads.
-            and (not ask.subject or features.subjects[i].any())
+            if not ask.subject or features.subjects[i].any()
         ]
+        return [summaries, *(entries[i : i + _ROUND] for i in range(0, len(entries), _ROUND))]
 
     def _encode_alone(self, requests: list[Request]) -> Any:
         bare = [encode(r._replace(examples=()), self._config, self._vocabulary) for r in requests]
         return self._backend.encode(collate(bare, self._config))
 
     def _candidates(
-        self, memory: Any, asks: list[list[int]], grounds: list[Grounds], pause: Callable[[], None]
+        self,
+        memory: Any,
+        asks: Sequence[list[int]],
+        grounds: list[Grounds],
+        pause: Callable[[], None],
     ) -> list[dict[int, list[_Candidate]]]:
         """Return the well-formed candidates of each request and ask, best first."""
         found = search(self._backend, memory, asks, self._config, pause)

@@ -1,5 +1,7 @@
 """Blocks that the encoders and the decoder share. Shapes: B batch, T length, D width."""
 
+import math
+
 import torch
 from torch import Tensor, nn
 
@@ -11,7 +13,7 @@ def split_heads(x: Tensor, heads: int) -> Tensor:
 
 def affinities(query: Tensor, key: Tensor) -> Tensor:
     """Return each head's scaled products QKᵀ, [B, heads, T, keys]."""
-    return (query * float(query.shape[3]) ** -0.5) @ key.transpose(2, 3)
+    return (query / math.sqrt(query.shape[3])) @ key.transpose(2, 3)
 
 
 def mix(scores: Tensor, value: Tensor) -> Tensor:

@@ -102,8 +102,8 @@ class Network(nn.Module):
             # A node that knows both neighbours lets the pointer follow a phrase either way.
             around = functional.pad(x * real[:, :, None], (0, 0, 1, 1))
             x = x + self.neighbours(torch.cat([around[:, :-2], around[:, 2:]], 2))
-        x = self.dropout(x + self.node_positions(nodes[:, :, POSITION]))
-        return x
+        out: Tensor = self.dropout(x + self.node_positions(nodes[:, :, POSITION]))
+        return out
 
     def decode(
         self,

@@ -15,7 +15,7 @@ from sscs_core.model.network import Memory, Network
 
 def tensors(arrays: Iterable[NDArray[np.generic]], device: torch.device) -> list[Tensor]:
     """Move arrays to a device."""
-    return [torch.from_numpy(np.require(array, requirements="CW")).to(device) for array in arrays]
+    return [torch.from_numpy(np.require(array, None, ["C", "W"])).to(device) for array in arrays]
 
 
 class TorchBackend:

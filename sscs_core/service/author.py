@@ -1,8 +1,7 @@
 """A project's author: its examples and its model, behind one object."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,7 +18,7 @@ from sscs_core.project.settings import Settings
 from sscs_core.records import SUMMARY, Ask, Request, Sentence, Task
 
 if TYPE_CHECKING:
-    from sscs_core.inference.writer import Writer
+    from sscs_core.service.dispatcher import Dispatcher
 
 Job = tuple[Definition, tuple[Ask, ...]]
 
@@ -40,13 +39,13 @@ class Author:
         return Bundle.open(self.bundle)
 
     @property
-    def writer(self) -> "Writer":
+    def writer(self) -> "Dispatcher":
         """The model, set up to answer one request soon."""
-        return self._writer(min(cores(), 2))  # its products are too small for more threads
+        return self._model(1, min(cores(), 2))  # its products are too small for more threads
 
-    def _writer(self, threads: int) -> "Writer":
+    def _model(self, lanes: int, threads: int) -> "Dispatcher":
         with _loading:
-            return _load(self.bundle, self._opened.identity, threads)
+            return _load(self.bundle, self._opened.identity, self.settings.device, lanes, threads)
 
     def index_project(self, on_file: Callable[[], None] | None = None) -> None:
         """Read the examples of every file under the root."""
@@ -87,26 +86,16 @@ class Author:
         for definition, asks in jobs:
             answers.append(known := self.known(definition, asks))
             requests.append(self.request(definition, tuple(a for a in asks if a not in known)))
-        for answer, request, written in zip(answers, requests, self._write(requests), strict=True):
-            answer.update(zip(request.asks, written, strict=True))
+        written = self._model(cores(), 1).write(requests) if requests else []
+        for answer, request, sentences in zip(answers, requests, written, strict=True):
+            answer.update(zip(request.asks, sentences, strict=True))
             if on_done:
                 on_done()
         return answers
 
-    def _write(self, requests: list[Request]) -> Iterator[tuple[Sentence, ...]]:
-        if not requests:
-            return
-        writer = self._writer(1)
-        # ONNX Runtime lets go of the interpreter's lock, so threads share one loaded model.
-        pool = ThreadPoolExecutor(cores())
-        try:
-            yield from pool.map(lambda request: writer.write([request])[0], requests)
-        finally:
-            pool.shutdown(cancel_futures=True)
-
 
 @lru_cache(maxsize=4)
-def _load(folder: Path, identity: str, threads: int) -> "Writer":
-    from sscs_core.inference.loading import open_writer
+def _load(folder: Path, identity: str, device: str, lanes: int, threads: int) -> "Dispatcher":
+    from sscs_core.service.dispatcher import Dispatcher
 
-    return open_writer(Bundle.open(folder), threads)
+    return Dispatcher(Bundle.open(folder), device, lanes, threads)

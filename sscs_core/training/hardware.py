@@ -25,7 +25,7 @@ class Hardware:
     def has_bfloat16(self) -> bool:
         """Whether bfloat16 is faster than float32 here."""
         if self.device.type == "cuda":
-            return torch.cuda.is_bf16_supported(including_emulation=False)
+            return bool(torch.cuda.is_bf16_supported(including_emulation=False))
         return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
     def greatest(self, *values: float) -> list[float]:

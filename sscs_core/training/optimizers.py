@@ -1,5 +1,7 @@
 """The optimizers and their learning rate."""
 
+from typing import Any
+
 import torch
 from torch import nn
 
@@ -21,7 +23,7 @@ def build_optimizers(network: nn.Module, recipe: Recipe) -> list[torch.optim.Opt
         else:
             rest.append(parameter)
     # Embeddings are an order of magnitude larger than other weights, so their steps are too.
-    groups = [{"params": embeddings, "lr": 4 * rate}, {"params": rest}]
+    groups: list[dict[str, Any]] = [{"params": embeddings, "lr": 4 * rate}, {"params": rest}]
     return [
         torch.optim.Muon(hidden, rate, weight_decay=decay, adjust_lr_fn="match_rms_adamw"),
         torch.optim.AdamW(groups, rate, (0.9, 0.98), weight_decay=0, fused=True),

@@ -35,7 +35,7 @@ class Recipe:
     hidden_names: float = 0.06
     entries: int = 3  # parameter, return and exception sentences in a visit
     entry_weight: float = 0.6
-    balance: float = 0.3  # 0 draws languages as they come, 1 draws them equally
+    balance: float = 0.2  # 0 draws languages as they come, 1 draws them equally
 
     validate_every: int = 250  # steps, or each epoch if that is sooner; 0 is each epoch
     validation_samples: int = 512
@@ -84,7 +84,9 @@ def read_changes(paths: Iterable[Path]) -> tuple[dict[str, Any], dict[str, Any]]
 
 def changed(settings: _Settings, changes: dict[str, Any]) -> _Settings:
     """Apply a table of changes."""
-    values = {key: tuple(v) if isinstance(v, list) else v for key, v in changes.items()}
+    values: dict[str, Any] = {
+        key: tuple(v) if isinstance(v, list) else v for key, v in changes.items()
+    }
     for key, value in values.items():
         if not hasattr(settings, key):
             raise SscsError(f"unknown recipe key {key}")

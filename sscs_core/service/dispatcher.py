@@ -1,0 +1,48 @@
+"""Sends each batch to the GPU worker when it is ready, and otherwise to the CPU."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from sscs_core.inference.bundle import Bundle
+from sscs_core.inference.loading import open_writer
+from sscs_core.records import Request, Sentence
+from sscs_core.service.gpu import Worker, may_have_cuda
+
+GPU = "cuda"
+IDLE_SECONDS = 120.0
+_QUEUED = 16  # a batch this large means that work is piling up
+
+
+class Dispatcher:
+    """A loaded model. The CPU takes `lanes` requests at once, each on `threads` threads."""
+
+    def __init__(self, bundle: Bundle, device: str, lanes: int, threads: int) -> None:
+        self.identity = bundle.identity
+        self.worker = Worker(bundle, GPU, 0) if device == "cuda" else None
+        self._bundle, self._device, self._lanes = bundle, device, lanes
+        self._cpu = open_writer(bundle, threads)
+
+    @property
+    def backend(self) -> str:
+        """Where the next batch would run."""
+        if self.worker and self.worker.backend and self.worker.process.poll() is None:
+            return self.worker.backend
+        return self._cpu.backend
+
+    def write(
+        self, requests: Sequence[Request], between_steps: Callable[[], None] | None = None
+    ) -> list[tuple[Sentence, ...]]:
+        """Answer every request, whatever becomes of the worker."""
+        may_start = self._device == "auto" and (self.worker is None or self.worker.has_retired)
+        if may_start and len(requests) >= _QUEUED and may_have_cuda():
+            self.worker = Worker(self._bundle, GPU, IDLE_SECONDS)
+        if self.worker and (answers := self.worker.write(requests)) is not None:
+            return answers
+        if self._lanes == 1 or len(requests) < 2:
+            return self._cpu.write(requests, between_steps)
+        # ONNX Runtime lets go of the interpreter's lock, so the lanes share one loaded model.
+        pool = ThreadPoolExecutor(self._lanes)
+        try:
+            return list(pool.map(lambda one: self._cpu.write([one], between_steps)[0], requests))
+        finally:
+            pool.shutdown(cancel_futures=True)

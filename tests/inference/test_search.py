@@ -1,0 +1,116 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import tiny
+
+from sscs_core.features.encoding import collate, encode
+from sscs_core.features.targets import Target, ordered, pack
+from sscs_core.features.vocabulary import BACKWARD, END
+from sscs_core.inference.bundle import Bundle
+from sscs_core.inference.onnx_backend import OnnxBackend
+from sscs_core.inference.ranking import rescore
+from sscs_core.inference.search import search
+from sscs_core.inference.writer import Writer
+from sscs_core.model.torch_backend import TorchBackend
+from sscs_core.model.weights import load_network
+from sscs_core.training.export import export
+from sscs_core.training.storage import save_bundle
+
+REQUESTS = [sample.request for sample in tiny.samples()[::3]]
+
+
+@pytest.fixture(scope="module")
+def trained(toy_bundle):
+    bundle = Bundle.open(toy_bundle)
+    return load_network(bundle), bundle
+
+
+def writer(backend, bundle):
+    return Writer(backend, bundle.config, bundle.vocabulary, bundle.calibration)
+
+
+def memory_of(backend, bundle, request):
+    return backend.encode(
+        collate([encode(request, bundle.config, bundle.vocabulary)], bundle.config)
+    )
+
+
+def agree(first, second):
+    return [{ask: (text, round(score, 2)) for ask, (text, score) in c.items()} for c in first] == [
+        {ask: (text, pytest.approx(score, abs=0.011)) for ask, (text, score) in c.items()}
+        for c in second
+    ]
+
+
+@pytest.mark.parametrize("direction", ["forward", "backward"])
+def test_beam_1_equals_greedy(trained, direction):
+    network, bundle = trained
+    backend, config = TorchBackend(network), replace(bundle.config, beam=1, directions=(direction,))
+    for request in REQUESTS[:5]:
+        memory, said = memory_of(backend, bundle, request), []
+        while len(said) < config.max_summary:
+            steps = pack([[Target(0, ordered(said, direction))]], config)
+            [token] = backend.decode(memory, steps, 1, None)[0].tokens[0, -1]
+            if token == END:
+                break
+            said.append(int(token))
+        found = search(backend, memory, [[0]], config, lambda: None)
+        assert found == [[Target(0, tuple(ordered(said, direction)))]]
+
+
+def test_candidates_are_distinct_and_ranked_in_both_directions(trained):
+    network, bundle = trained
+    backend = TorchBackend(network)
+    memory = memory_of(backend, bundle, REQUESTS[0])
+    [found] = search(backend, memory, [[0, 1]], bundle.config, lambda: None)
+    assert len(set(found)) == len(found) > 2
+    assert {target.ask for target in found} == {0, 1}
+    assert all(min(target.pieces) > BACKWARD for target in found)
+    both, *each = (
+        rescore(backend, memory, [found], replace(bundle.config, directions=ways))[0]
+        for ways in (("forward", "backward"), ("forward",), ("backward",))
+    )
+    for joint, forward, backward in zip(both, *each, strict=True):
+        assert math.isclose(joint.score, (forward.score + backward.score) / 2, abs_tol=1e-3)
+
+
+def test_a_summary_does_not_depend_on_what_shares_its_batch(trained):
+    network, bundle = trained
+    mixed = [r._replace(asks=r.asks[: 1 + i % 2]) for i, r in enumerate(REQUESTS)]
+    batched, single = (writer(TorchBackend(network, n), bundle).choose(mixed) for n in (16, 1))
+    assert agree(batched, single)
+
+
+def test_in_int8_a_summary_depends_on_neither_its_batch_nor_its_other_asks(trained):
+    served = writer(OnnxBackend(trained[1], 1), trained[1])
+    together = [sentences[0] for sentences in served.write(REQUESTS)]
+    assert together == [served.write([r._replace(asks=r.asks[:1])])[0][0] for r in REQUESTS]
+    assert {sentence.source for sentence in together} == {"model"}
+
+
+def test_the_back_ends_agree_in_float(trained, tmp_path):
+    network, bundle = trained
+    graphs = export(network, bundle.vocabulary, quantize=False)
+    in_float = save_bundle(replace(bundle, folder=tmp_path), bundle.vocabulary, graphs)
+    backends = OnnxBackend(in_float, 1), TorchBackend(network)
+    assert agree(*(writer(backend, bundle).choose(REQUESTS) for backend in backends))
+    steps = pack([[Target(1, [300, 301])]], bundle.config)
+    first, second = (
+        b.decode(memory_of(b, bundle, REQUESTS[1]), steps, 3, None)[0] for b in backends
+    )
+    assert np.allclose(first.chances, second.chances, atol=1e-5)
+
+
+def test_work_can_be_abandoned_between_steps(trained):
+    calls = []
+
+    def give_way():
+        calls.append(None)
+        if len(calls) == 3:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        writer(TorchBackend(trained[0]), trained[1]).write(REQUESTS, give_way)
+    assert len(calls) == 3
