@@ -99,16 +99,17 @@ class Background:
             diagnostics = [diagnostic(document, finding) for finding in findings]
             session.client.publish(document.uri, diagnostics, document.version)
         await assistant.index(snapshot, pause)
-        await assistant.find_voice(snapshot, pause)
         if self._active == document.uri:
             self.start(_SUMMARIES, self._summarize)
 
     async def _summarize(self) -> None:
-        session, options = self._session, self._session.options
-        wanted = options.background and (options.hover or options.code_lens)
-        if wanted and (document := session.documents.get(self._active)):
+        session, options, pause = self._session, self._session.options, self._session.idle.wait
+        await pause()
+        if document := session.document(self._active):
             assistant = session.assistant(document)
-            await assistant.summarize_ahead(document.snapshot, self._cursor, session.idle.wait)
+            await assistant.find_voice(document.snapshot, pause)
+            if options.background and (options.hover or options.code_lens):
+                await assistant.summarize_ahead(document.snapshot, self._cursor, pause)
 
 
 def diagnostic(document: Document, finding: Finding) -> lsp.Diagnostic:

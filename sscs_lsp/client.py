@@ -11,8 +11,7 @@ from pygls.lsp._capabilities import get_capability
 
 from sscs_lsp import markup
 from sscs_lsp.connection import Connection
-from sscs_lsp.names import SECTION
-from sscs_lsp.positions import ENCODINGS
+from sscs_lsp.names import ENCODINGS, SECTION
 from sscs_lsp.progress import Progress
 
 log = logging.getLogger(__name__)

@@ -5,8 +5,7 @@ from __future__ import annotations
 import codecs
 import hashlib
 import re
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from pygls.uris import to_fs_path
 
 from sscs_core.languages.base import SourceFile
 from sscs_core.languages.registry import LANGUAGES, language_for
-from sscs_core.records import Edit
+from sscs_core.records import Edit, Span
 from sscs_core.service.editor.snapshot import Snapshot
 from sscs_core.syntax.source import Source
 from sscs_lsp.positions import Lines
@@ -23,7 +22,6 @@ from sscs_lsp.positions import Lines
 # The protocol's identifiers that are not also our languages' names.
 _DIALECTS = {"javascriptreact": ".jsx", "jsx": ".jsx", "typescriptreact": ".tsx", "tsx": ".tsx"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_BOM = codecs.BOM_UTF8
 
 _revisions = count(1)
 
@@ -35,10 +33,9 @@ class Document:
     uri: str
     version: int  # the editor's, which starts again when a file is reopened
     revision: int  # ours, which never repeats
-    encoding: str
     root: Path
     snapshot: Snapshot
-    bom: bytes
+    lines: Lines
 
     @classmethod
     def open(cls, item: lsp.TextDocumentItem, root: Path, encoding: str) -> Document | None:
@@ -48,9 +45,11 @@ class Document:
         if not (language := language_for("_" + suffix)):
             return None
         path = path or root / f"unsaved-{hashlib.sha1(_bytes(item.uri)).hexdigest()}{suffix}"
-        bom, data = _split(_bytes(item.text))
-        file = SourceFile(path, language, Source(data, language.grammar(suffix)))
-        return cls(item.uri, item.version, next(_revisions), encoding, root, Snapshot(file), bom)
+        lines = _lines(_bytes(item.text), encoding)
+        file = SourceFile(
+            path, language, Source(lines.data[lines.origin :], language.grammar(suffix))
+        )
+        return cls(item.uri, item.version, next(_revisions), root, Snapshot(file), lines)
 
     @property
     def file(self) -> SourceFile:
@@ -62,26 +61,22 @@ class Document:
         """Where the file is saved; an unsaved one has a made-up name in its project."""
         return Path(self.file.path)
 
-    @cached_property
-    def lines(self) -> Lines:
-        """The converter of positions."""
-        return Lines(self.bom + self.file.source.data, self.encoding, len(self.bom))
-
     def changed(self, change: lsp.TextDocumentContentChangeEvent, version: int) -> Document:
         """Return the version after one change."""
-        old, text = self.file.source.data, _bytes(change.text)
+        old, text, lines = self.file.source.data, _bytes(change.text), self.lines
         if isinstance(change, lsp.TextDocumentContentChangePartial):
-            start, end = self.lines.span(change.range)
+            start, end = lines.span(change.range)
         else:
-            start, end = -len(self.bom), len(old)
-        bom = self.bom
-        if start <= 0:  # the BOM may have come or gone
-            whole = bom + old
-            bom, text = _split(whole[: len(bom) + start] + text + whole[len(bom) + end :])
-            start, end, text = _difference(old, text)
-        file = self.file.edited(Edit(start, end, text.decode()))
+            start, end = -lines.origin, len(old)
+        if start > 0:
+            file = self.file.edited(Edit(start, end, text.decode()))
+            lines = lines.edited(lines.data[: lines.origin] + file.source.data, Span(start, end))
+        else:  # the BOM may have come or gone
+            whole = lines.data[: lines.origin + start] + text + lines.data[lines.origin + end :]
+            lines = _lines(whole, lines.encoding)
+            file = self.file.edited(_difference(old, whole[lines.origin :]))
         snapshot = Snapshot(file, self.snapshot.voice)
-        return replace(self, version=version, revision=next(_revisions), snapshot=snapshot, bom=bom)
+        return Document(self.uri, version, next(_revisions), self.root, snapshot, lines)
 
     def text_edit(self, edit: Edit) -> lsp.TextEdit:
         """Convert one of the core's edits."""
@@ -106,17 +101,17 @@ def _bytes(text: str) -> bytes:
         return _SURROGATE.sub("\ufffd", text).encode()
 
 
-def _split(data: bytes) -> tuple[bytes, bytes]:
-    return (_BOM, data[len(_BOM) :]) if data.startswith(_BOM) else (b"", data)
+def _lines(data: bytes, encoding: str) -> Lines:
+    return Lines.of(data, encoding, len(data) - len(data.removeprefix(codecs.BOM_UTF8)))
 
 
-def _difference(old: bytes, new: bytes) -> tuple[int, int, bytes]:
+def _difference(old: bytes, new: bytes) -> Edit:
     """Narrow a whole new text to the lines that differ, so that the tree is still reused."""
     before, after = old.splitlines(keepends=True), new.splitlines(keepends=True)
     head = _shared(before, after)
     tail = _shared(before[head:][::-1], after[head:][::-1])
     start, kept = sum(map(len, before[:head])), sum(map(len, before[len(before) - tail :]))
-    return start, len(old) - kept, new[start : len(new) - kept]
+    return Edit(start, len(old) - kept, new[start : len(new) - kept].decode())
 
 
 def _shared(ours: list[bytes], theirs: list[bytes]) -> int:

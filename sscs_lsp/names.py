@@ -1,10 +1,13 @@
-"""The names that the server adds to the protocol."""
+"""Names that the server uses in the protocol."""
 
 from enum import StrEnum
 
 SECTION = "sscs"
 APPLY_COMMAND = "sscs.apply"
 STATUS_REQUEST = "sscs/status"
+
+# Each encoding's codec, and the bytes in one of its units.
+ENCODINGS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
 class Action(StrEnum):

@@ -1,46 +1,67 @@
 """Between the protocol's positions and offsets into UTF-8 bytes."""
 
-from bisect import bisect_right
-from itertools import accumulate
+from __future__ import annotations
 
+import re
+from dataclasses import dataclass
+
+import numpy as np
 from lsprotocol import types as lsp
+from numpy.typing import NDArray
 
 from sscs_core.records import Span
+from sscs_lsp.names import ENCODINGS
 
-# Each encoding's codec, and the bytes in one of its units.
-ENCODINGS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+_LINE_END = re.compile(rb"\r\n|\r|\n")
 
 
+@dataclass(frozen=True)
 class Lines:
     """The lines of one text. Only LF, CRLF and CR end a line, as the protocol says.
 
     Offsets count from `origin`, which is past the BOM where an editor sends one.
     """
 
-    def __init__(self, data: bytes, encoding: str, origin: int = 0) -> None:
-        self._data = data
-        self._origin = origin
-        self._codec, self._unit = ENCODINGS[encoding]
+    data: bytes
+    encoding: str
+    origin: int
+    starts: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, data: bytes, encoding: str, origin: int = 0) -> Lines:
+        """Find the lines of a whole text."""
         # Unlike str.splitlines, the bytes method knows no other line ends.
-        self._starts = [0, *accumulate(map(len, data.splitlines(keepends=True)))]
-        if data and not data.endswith((b"\n", b"\r")):
-            self._starts.pop()
+        starts = np.cumsum([0, *map(len, (data + b".").splitlines(keepends=True))])
+        return cls(data, encoding, origin, starts[:-1])
+
+    def edited(self, data: bytes, replaced: Span) -> Lines:
+        """Find the lines of a text that differs in one span, reading only that."""
+        start, end = replaced.start + self.origin, replaced.end + self.origin
+        shift = len(data) - len(self.data)
+        # A byte more on each side, since an edit can join or part a CRLF.
+        endings = _LINE_END.finditer(data, max(start - 1, 0), end + shift + 1)
+        inside = np.array([m.end() for m in endings if m.end() <= end + shift], np.int64)
+        before = self.starts[: self.starts.searchsorted(start) or 1]
+        after = self.starts[self.starts.searchsorted(end, "right") :] + shift
+        return Lines(data, self.encoding, self.origin, np.concatenate([before, inside, after]))
 
     def offset(self, position: lsp.Position) -> int:
         """Convert a position; one past a line's end or inside a character falls back."""
-        if position.line >= len(self._starts):
-            return len(self._data) - self._origin
-        start, *following = self._starts[position.line : position.line + 2]
-        line = self._data[start : following[0] if following else None].rstrip(b"\r\n")
-        units = line.decode().encode(self._codec)[: position.character * self._unit]
-        return start + len(units.decode(self._codec, "ignore").encode()) - self._origin
+        if position.line >= len(self.starts):
+            return len(self.data) - self.origin
+        codec, unit = ENCODINGS[self.encoding]
+        start, *following = map(int, self.starts[position.line : position.line + 2])
+        line = self.data[start : following[0] if following else None].rstrip(b"\r\n")
+        units = line.decode().encode(codec)[: position.character * unit]
+        return start + len(units.decode(codec, "ignore").encode()) - self.origin
 
     def position(self, offset: int) -> lsp.Position:
         """Convert an offset that lies between two characters."""
-        offset += self._origin
-        line = bisect_right(self._starts, offset) - 1
-        before = self._data[self._starts[line] : offset].decode()
-        return lsp.Position(line, len(before.encode(self._codec)) // self._unit)
+        offset += self.origin
+        codec, unit = ENCODINGS[self.encoding]
+        line = int(self.starts.searchsorted(offset, "right")) - 1
+        before = self.data[self.starts[line] : offset].decode()
+        return lsp.Position(line, len(before.encode(codec)) // unit)
 
     def span(self, where: lsp.Range) -> Span:
         """Convert a range, whichever of its ends comes first."""

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import math
 import os
 import sys
 from collections.abc import Callable
@@ -35,7 +36,7 @@ class Server(JsonRPCServer):
         super().__init__(Connection, default_converter)
         self.idle = Idle()
         self.feature(lsp.INITIALIZE)(lambda params: self._initialize(params))
-        self.feature(lsp.SHUTDOWN)(lambda _: self.protocol.shutdown())
+        self.feature(lsp.SHUTDOWN)(lambda _: self._shut_down())
         self.feature(lsp.EXIT)(lambda _: self.exit())
 
     async def run(self, incoming: BinaryIO, outgoing: BinaryIO) -> None:
@@ -72,6 +73,10 @@ class Server(JsonRPCServer):
         handlers: dict[str, Callable[[Any], Any]] = routes(Session(client, self.idle, params))
         self.protocol.fm.features.update(handlers)
         gc.freeze()  # or every full collection pauses to scan the protocol's thousand classes
+
+    def _shut_down(self) -> None:
+        self.idle.postpone(math.inf)
+        self.protocol.shutdown()
 
     def _watch(self, editor: int) -> None:
         """Notice a dead editor even if some other process has inherited its end of the pipe."""

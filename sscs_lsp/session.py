@@ -45,14 +45,10 @@ class Session:
             log.warning("%s: %s", uri, error)
             return None
 
-    def opened(self, path: Path) -> Document | None:
-        """Find the open document of a saved file."""
-        return next((each for each in list(self.documents.values()) if each.path == path), None)
-
     def opened_file(self, path: Path) -> SourceFile | None:
         """Find the open text of a saved file. Any thread may call this."""
-        document = self.opened(path)
-        return document.file if document else None
+        files = (each.file for each in list(self.documents.values()))
+        return next((file for file in files if file.path == path), None)
 
     def assistant(self, document: Document) -> Assistant:
         """Return the assistant of a document's project."""

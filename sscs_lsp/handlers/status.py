@@ -27,5 +27,5 @@ async def status(session: Session, params: object) -> dict[str, object]:
         "batches": projects.batcher.batches,
         "written": projects.batcher.written,
         # Tells whether the server's text is still the editor's.
-        "sha1": document and hashlib.sha1(document.bom + document.file.source.data).hexdigest(),
+        "sha1": document and hashlib.sha1(document.lines.data).hexdigest(),
     }

@@ -133,6 +133,7 @@ def test_the_documents_text_and_features(encoding, suffix):
         for _ in range(10):
             edit_randomly(rng, edited, uri, suffix)
             document = edited.document
-            assert (document.bom + document.file.source.data).decode() == edited.texts[uri]
-            fresh.open(uri, edited.texts[uri])
+            fresh.open(uri, text := edited.texts[uri])
+            assert document.file.source.data.decode() == text.removeprefix("\ufeff")
+            assert list(document.lines.starts) == list(fresh.document.lines.starts)
             assert edited.features() == fresh.features()

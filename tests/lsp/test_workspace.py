@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from lsp_client import started
 
-from sscs_core.service.editor.indexer import nearest_first
+from sscs_core.service.editor.errands import nearest_first
 
 BARE = "def send(retry_budget):\n    print(retry_budget)\n"
 

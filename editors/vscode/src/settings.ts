@@ -3,7 +3,7 @@ import manifest from "../package.json";
 
 const EXTENSION_ONLY = ["path", "trace.server"];
 
-/** Returns only what the user has set, since a default must not override a project's setting. */
+/** Gives null for what the user has not set: a default must not override a project's setting. */
 export function serverOptions(): Record<string, unknown> {
   const configuration = vscode.workspace.getConfiguration("sscs");
   const options: Record<string, unknown> = { trusted: vscode.workspace.isTrusted };
@@ -11,8 +11,8 @@ export function serverOptions(): Record<string, unknown> {
     const key = name.slice("sscs.".length);
     const levels = configuration.inspect(key);
     const isSet = (levels?.workspaceValue ?? levels?.globalValue) !== undefined;
-    if (isSet && !EXTENSION_ONLY.includes(key)) {
-      options[key] = configuration.get(key);
+    if (!EXTENSION_ONLY.includes(key)) {
+      options[key] = isSet ? configuration.get(key) : null;
     }
   }
   return options;

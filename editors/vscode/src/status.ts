@@ -45,7 +45,7 @@ async function describe(client: LanguageClient | undefined, uri: vscode.Uri): Pr
   try {
     const params = { uri: client.code2ProtocolConverter.asUri(uri) };
     const status = await client.sendRequest<Status>("sscs/status", params);
-    return [`SSCS: ${status.model} (${status.backend})`, `Model: ${status.bundle}`];
+    return [`SSCS: ${status.model}, ${status.backend}`, `Model: ${status.bundle}`];
   } catch (error) {
     return ["$(warning) SSCS", (error as Error).message];
   }

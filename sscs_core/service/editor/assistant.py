@@ -8,7 +8,6 @@ from sscs_core.docstrings.conventions import CONVENTIONS
 from sscs_core.docstrings.style import Style
 from sscs_core.docstrings.wording import summary_for
 from sscs_core.languages.base import Definition, SourceFile
-from sscs_core.languages.registry import LANGUAGES, parse
 from sscs_core.project.entries import entry_of
 from sscs_core.project.files import origin
 from sscs_core.project.ignores import is_excluded
@@ -20,6 +19,7 @@ from sscs_core.service.batcher import BATCH_SIZES, Batcher, Priority, Writer
 from sscs_core.service.check import Finding, check_definition
 from sscs_core.service.document import asks_for, insertion, marked_insertion
 from sscs_core.service.editor.cursor import Opener
+from sscs_core.service.editor.errands import sampled
 from sscs_core.service.editor.indexer import Indexer
 from sscs_core.service.editor.sidecar import Sidecar
 from sscs_core.service.editor.snapshot import Pause, Snapshot, sweep, take_turns
@@ -42,8 +42,8 @@ class Assistant:
         self.author.index = indexer.index
         self._batcher = batcher
         self._sidecar = sidecar
-        self._styles = Styles(settings.root, settings)
-        self._sampled: set[str] = set()
+        self._styles: dict[str, Styles] = {}  # by language
+        self._sampling: dict[str, asyncio.Task[Styles]] = {}
         self._writer: Writer | None = None
 
     async def writer(self) -> Writer:
@@ -75,13 +75,17 @@ class Assistant:
 
     async def find_voice(self, snapshot: Snapshot, pause: Pause) -> None:
         """Detect a file's style ahead of need, with the project's sample read by the sidecar."""
-        if snapshot.voice is None:
-            language = snapshot.file.language.name
-            if language not in self._sampled:
-                self._styles = await self._sidecar.call(_sampled, self._styles, language)
-                self._sampled.add(language)
-            await pause()
-            await self._style(snapshot)
+        if snapshot.voice:
+            return
+        language = snapshot.file.language.name
+        if language not in self._styles:
+            if language not in self._sampling:
+                reading = self._sidecar.call(sampled, self.settings, language)
+                self._sampling[language] = asyncio.create_task(reading)
+            # Typing cancels this call, and must not start the reading again.
+            self._styles[language] = await asyncio.shield(self._sampling[language])
+        await pause()
+        await self._style(snapshot)
 
     def findings(self, snapshot: Snapshot, definition: Definition) -> list[Finding]:
         """Check one definition."""
@@ -163,8 +167,11 @@ class Assistant:
 
     async def _style(self, snapshot: Snapshot) -> Style:
         if snapshot.style is None:
-            snapshot.style = await asyncio.to_thread(self._styles.for_file, snapshot.file)
-            snapshot.voice = snapshot.style
+            unread = Styles(self.settings.root, self.settings)
+            styles = self._styles.setdefault(snapshot.file.language.name, unread)
+            snapshot.voice = snapshot.style = await asyncio.to_thread(
+                styles.for_file, snapshot.file
+            )
         return snapshot.style
 
     async def _prose(
@@ -189,11 +196,6 @@ class Assistant:
 def is_bare(definition: Definition) -> bool:
     """Tell whether a definition has no docstring, and is sound enough to be given one."""
     return definition.doc is None and not definition.is_broken
-
-
-def _sampled(styles: Styles, language: str) -> Styles:
-    styles.for_file(parse("", b"", LANGUAGES[language]))
-    return styles
 
 
 async def _proved(file: SourceFile, edits: Sequence[Edit]) -> list[Edit]:

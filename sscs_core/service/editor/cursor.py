@@ -55,7 +55,7 @@ def opener_at(file: SourceFile, offset: int) -> Opener | None:
         return None
     if definition.doc != Span(span.start, span.start + len(empty)):
         return None
-    if closed.source.root.has_error and _starts_a_sound_doc(file, span):
+    if closed.source.has_error and _starts_a_sound_doc(file, span):
         return None
     return Opener(span, definition, file.edited(Edit(*span, "")))
 

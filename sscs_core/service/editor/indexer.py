@@ -5,23 +5,20 @@ import logging
 import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
 from sscs_core.languages.registry import language_for
 from sscs_core.project.entries import Entry, entries_on_disk
-from sscs_core.project.files import walk
 from sscs_core.project.index import ExampleIndex
 from sscs_core.project.settings import Settings
 from sscs_core.records import SscsError
+from sscs_core.service.editor.errands import nearest_first, source_files
 from sscs_core.service.editor.idle import Idle
 from sscs_core.service.editor.sidecar import Sidecar
 
 log = logging.getLogger(__name__)
 
-MAX_FILES = 5_000  # of a project: the nearest, so that memory is bounded
-_MAX_LISTED = 100_000
 
 # One thread, so that changes land in order and a large one does not stall the event loop.
 _writing = ThreadPoolExecutor(1, "sscs-index")
@@ -61,7 +58,7 @@ class Indexer:
         self._buffers: dict[str, Sequence[Entry] | None] = {}  # None until first read
         self._pending: dict[str, None] = {}  # the nearest last
         self._focus = str(settings.root / "_")
-        self._must_list = self._must_sort = False
+        self._must_list = self._must_sort = self._must_show = False
         self._progress: Progress | None = None
         self._task: asyncio.Task[None] | None = None
 
@@ -78,8 +75,7 @@ class Indexer:
     def cover(self, folders: Iterable[Path], settings: Settings) -> None:
         """Choose the folders to read, and the settings to read them by."""
         folders = sorted(folders) if settings.examples else []
-        if set(folders) - set(self._folders):
-            self._progress = self._progress or self._begin_progress()
+        self._must_show |= not set(folders) <= set(self._folders)
         must_list = folders != self._folders or settings.exclude != self._settings.exclude
         self._folders, self._settings = folders, settings
         if must_list:
@@ -109,10 +105,12 @@ class Indexer:
 
     async def put_buffer(self, path: Path, entries: Sequence[Entry]) -> None:
         """Replace an open file's entries."""
-        if str(path) in self._buffers and self._buffers[str(path)] != entries:
-            self._buffers[str(path)] = entries
-            self.epoch += 1
-            await asyncio.shield(self._put(str(path), entries))
+        if (key := str(path)) in self._buffers:
+            landing = self._put(key, entries)
+            if self._buffers[key] != entries:
+                landing.add_done_callback(self._advance)
+            self._buffers[key] = entries
+            await asyncio.shield(landing)
 
     def closed(self, path: Path) -> None:
         """Go back to the saved file, if there is one."""
@@ -122,29 +120,39 @@ class Indexer:
 
     def stop(self) -> None:
         """Give up the files that are left."""
-        self._folders, self._pending, self._must_list = [], {}, False
+        if self._task:
+            self._task.cancel()
 
     def _start(self) -> None:
         self._task = self._task or asyncio.create_task(self._work())
 
     async def _work(self) -> None:
-        while self._must_list or self._pending:
-            await self._idle.wait()
-            try:
-                await (self._list() if self._must_list else self._read_next())
-            except SscsError as error:
-                log.warning("Indexing %s: %s", self._settings.root, error)
-        if self._progress:
-            self._progress.end()
-        self._task = self._progress = None
-        self.epoch += 1
+        try:
+            while self._must_list or self._pending:
+                await self._idle.wait()
+                try:
+                    await (self._list() if self._must_list else self._read_next())
+                except SscsError as error:
+                    log.warning("Indexing %s: %s", self._settings.root, error)
+        finally:
+            if self._progress:
+                self._progress.end()
+            self._task = self._progress = None
+        self._advance()
         self._on_settled()
 
+    def _advance(self, _: object = None) -> None:
+        self.epoch += 1
+
     async def _list(self) -> None:
-        self._must_list = False
+        if self._must_show:
+            self._progress = self._progress or self._begin_progress()
+        self._must_list = self._must_show = False
         found: set[str] = set()
         if self._folders:
-            found = await self._sidecar.call(_files, self._folders, self._settings, self._focus)
+            found = await self._sidecar.call(
+                source_files, self._folders, self._settings, self._focus
+            )
         self._pending |= dict.fromkeys(found ^ self._listed)
         self._listed, self._must_sort = found, True
         parents = {path.rpartition(os.sep)[0] for path in found}
@@ -165,19 +173,3 @@ class Indexer:
 
     def _put(self, path: str, entries: Sequence[Entry]) -> asyncio.Future[None]:
         return asyncio.wrap_future(_writing.submit(self.index.put, Path(path), entries))
-
-
-def nearest_first(paths: Iterable[str], focus: str) -> list[str]:
-    """Order files by the steps up from the focus to a common folder, then by the steps down."""
-    above = [str(folder).rstrip(os.sep) + os.sep for folder in Path(focus).parents]
-
-    def distance(path: str) -> tuple[int, int, bool, str]:
-        up = next((i for i, folder in enumerate(above) if path.startswith(folder)), len(above))
-        return up, path.count(os.sep), path != focus, path
-
-    return sorted(paths, key=distance)
-
-
-def _files(folders: list[Path], settings: Settings, focus: str) -> set[str]:
-    found = islice(walk([each for each in folders if each.is_dir()], settings), _MAX_LISTED)
-    return set(nearest_first(map(str, found), focus)[:MAX_FILES])
