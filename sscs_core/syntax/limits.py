@@ -1,4 +1,7 @@
-"""The limits on a source file. Past any of them, it is refused quickly."""
+"""The limits on a source file. Past any of them, it is refused quickly.
+
+Each check takes the whole lines that are `new` since a version that passed, and skips the rest.
+"""
 
 import math
 import time
@@ -6,25 +9,25 @@ from contextlib import suppress
 
 from tree_sitter import Language, Node, Parser, Point, Tree
 
-from sscs_core.records import SscsError
+from sscs_core.records import Span, SscsError
 
 MAX_BYTES = 4_000_000
 MAX_LINE_BYTES = 100_000
 MAX_DEPTH = 2_000
 MAX_ERROR_TOKENS = 20_000
-MAX_PARSE_SECONDS = 3  # of processor time
+MAX_PARSE_SECONDS = 2  # of processor time
 
 _CHUNK = 16_384
 
 
-def vet_size(data: bytes) -> None:
+def vet_size(data: bytes, new: Span) -> None:
     """Refuse text that is binary, too large, or has too long a line."""
     if len(data) > MAX_BYTES:
         raise SscsError(f"the file is larger than the limit of {MAX_BYTES // 10**6} MB")
-    if b"\0" in data:
+    if data.find(b"\0", *new) >= 0:
         raise SscsError("the file is binary: it holds a NUL byte")
-    start = 0
-    while len(data) - start > MAX_LINE_BYTES:
+    start = new.start
+    while new.end - start > MAX_LINE_BYTES:
         # Leap to the last line ending in reach, so the cost is per leap and not per line.
         ending = data.rfind(b"\n", start, start + MAX_LINE_BYTES + 1)
         if ending < 0:
@@ -67,8 +70,9 @@ class TimedParser:
         return not self.parse(data).root_node.has_error
 
 
-def vet_shape(root: Node) -> None:
+def vet_shape(root: Node, new: Span | None = None) -> None:
     """Refuse a tree so deep, or an error so long, that queries on it would crawl."""
+    start, end = new or root.byte_range
     pending = [(root, MAX_DEPTH)]
     while pending:
         node, room = pending.pop()
@@ -82,9 +86,9 @@ def vet_shape(root: Node) -> None:
         # A subtree with fewer nodes than there are levels left needs no visit. A cursor, unlike
         # `Node.children`, leaves no list of them behind on the node.
         cursor = node.walk()
-        more = cursor.goto_first_child()
+        more = cursor.goto_first_child_for_byte(max(start - 1, 0)) is not None
         large = []
-        while more and (child := cursor.node):
+        while more and (child := cursor.node) and child.start_byte <= end:
             if child.descendant_count >= room:
                 large.append((child, room - 1))
             more = cursor.goto_next_sibling()

@@ -23,7 +23,7 @@ class Grammar:
     """A tree-sitter grammar, and a check that raises SscsError on text it cannot survive."""
 
     language: Language
-    vet: Callable[[bytes], None]
+    vet: Callable[[bytes, Span], None]
     layout: Layout | None = None
 
 
@@ -34,10 +34,11 @@ class Source:
     never sees a half-applied change.
     """
 
-    def __init__(self, data: bytes, grammar: Grammar, stale: Tree | None = None) -> None:
+    def __init__(self, data: bytes, grammar: Grammar) -> None:
         self.data = data
         self.grammar = grammar
-        self._stale = stale
+        self._stale: Tree | None = None
+        self._new = Span(0, len(data))  # the lines that differ from the last version parsed
         self._tree: Tree | None = None
         self._refusal = ""
         self._is_stand_in = False
@@ -65,10 +66,15 @@ class Source:
 
     def _parse(self) -> Tree:
         data, stale = self._parsed, self._stale
-        self.grammar.vet(data)
+        self.grammar.vet(data, self._new)
         parser = TimedParser(self.grammar.language)
         tree = parser.parse(data, stale)
-        if stale and tree.root_node.has_error:
+        if stale and not tree.root_node.has_error:
+            moved = (Span(each.start_byte, each.end_byte) for each in stale.changed_ranges(tree))
+            starts, ends = zip(self._new, *moved, strict=True)
+            vet_shape(tree.root_node, Span(min(starts), max(ends)))
+            return tree
+        if stale:
             # Recovery from an error depends on which old nodes were reused.
             tree = parser.parse(data)
         vet_shape(tree.root_node)
@@ -156,6 +162,8 @@ class Source:
             # An edit can join or part a "\r\n" pair, which changes the byte before it.
             start = max(edit.start - 1, 0)
             first = self._point(start)
+            if self._tree:
+                after._new = Span(after.line_start(start), after.line_end(edit.start + len(new)))
             after._stale = tree.copy()
             after._stale.edit(
                 start,

@@ -49,3 +49,17 @@ def test_a_buffer_recovers_from_a_refused_edit():
     with pytest.raises(SscsError):
         refused.definitions()
     assert refused.edited(Edit(0, 1, "")).definitions()[0].name == "f"
+
+
+@pytest.mark.parametrize("case", REFUSED)
+def test_an_edit_cannot_bring_a_file_past_a_limit(case):
+    suffix, text, cause = REFUSED[case]
+    with pytest.raises(SscsError, match=cause):
+        parse(f"a.{suffix}", b"\n").edited(Edit(0, 0, text())).definitions()
+
+
+def test_a_small_edit_that_deepens_old_code_is_noticed():
+    deep = "(\n" * 1500 + "1" + ")" * 1500
+    file = parse("a.js", f"{deep};\n+1{'+1' * 1000}".encode())
+    with pytest.raises(SscsError, match="nested deeper"):
+        file.edited(Edit(len(deep), len(deep) + 1, "")).definitions()

@@ -14,7 +14,7 @@ from tree_sitter import Node
 from sscs_core.languages.base import Definition, Language, Shapes, SourceFile
 from sscs_core.languages.calls import Calls, Project
 from sscs_core.languages.python.definition import PythonDefinition, docstring_in
-from sscs_core.records import SscsError
+from sscs_core.records import Span, SscsError
 from sscs_core.syntax.limits import vet_size
 from sscs_core.syntax.nodes import first_part
 from sscs_core.syntax.repair import Layout
@@ -23,7 +23,7 @@ from sscs_core.syntax.source import Grammar
 MAX_INDENTS = 100  # Python's own limit
 
 _INDENTATION = re.compile(rb"[\n\r\f]((?:[ \t]|\\\r?\n){32,})")
-_JOINED_INDENTATION = re.compile(rb"\\\r?\n[ \t]*\\")
+_JOINED_INDENTATION = re.compile(rb"\\\r?\n")
 _LAYOUT = Layout(
     header=re.compile(rb"^[ \t]*(?:async +)?def +[\w\x80-\xff]+", re.MULTILINE),
     stubs=((b"(", b"):0"),),
@@ -31,14 +31,15 @@ _LAYOUT = Layout(
 )
 
 
-def _vet(data: bytes) -> None:
+def _vet(data: bytes, new: Span) -> None:
     """Refuse indentation that could overflow the scanner's state, which kills the process.
 
     That takes 383 levels or more, each wider than the last, so only widths from 256 are counted.
     The scanner takes a tab for 8 columns, and goes on counting after a backslash.
     """
-    vet_size(data)
-    if b" " * 128 in data.replace(b"\t", b" " * 8) or _JOINED_INDENTATION.search(data):
+    vet_size(data, new)
+    lines = data[max(new.start - 3, 0) : new.end + 2]
+    if b" " * 256 in lines.replace(b"\t", b" " * 8) or _JOINED_INDENTATION.search(lines):
         widths = {run.count(b" ") + 8 * run.count(b"\t") for run in _INDENTATION.findall(data)}
         if sum(width >= 256 for width in widths) > MAX_INDENTS:
             raise SscsError(f"the indentation is deeper than the limit of {MAX_INDENTS} levels")
