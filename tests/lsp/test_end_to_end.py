@@ -74,3 +74,16 @@ async def test_hover_and_generate_leave_the_code_unchanged(client, tmp_path):
                 assert await editor.hover(uri, after.index("total_price(")) is None
                 assert await editor.run(uri, "class", GENERATE_ALL) != after
                 editor.close(uri)
+
+
+@pytest.mark.parametrize("snippets", [False, True])
+async def test_completion_suits_a_client_that_lacks_snippets_or_reindents_them(snippets):
+    capabilities = {
+        "textDocument": {"completion": {"completionItem": {"snippetSupport": snippets}}}
+    }
+    async with started(None, capabilities) as editor:
+        uri = editor.open("untitled:a", "class A {\r\n  /**\r\n  void f(int $a) {}\r\n}", "java")
+        (item,) = await editor.at("completion", uri, editor.texts[uri].index("/**") + 3)
+    wanted = "\n * @param \\$a ${2:" if snippets else "\r\n   * @param $a "
+    assert wanted in item["textEdit"]["newText"]
+    assert ("\r" in item["textEdit"]["newText"]) != snippets

@@ -74,7 +74,7 @@ def _serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     if sys.platform != "win32":
-        os.nice(10)
+        os.nice(5)
     while header := sys.stdin.buffer.read(_LENGTH.size):
         function, args, kwargs = pickle.loads(sys.stdin.buffer.read(*_LENGTH.unpack(header)))
         try:
