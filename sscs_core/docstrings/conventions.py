@@ -32,6 +32,7 @@ def _spelled(*spellings: str) -> dict[Role, str]:
 
 
 _PEP_257 = Style("", 88, wraps_summary=False, one_line=True, imperative=True, spells_constants=True)
+_SCRIPT = Style("", dash=True, indent=2, gap_before_tags=False)  # ESLint's plugin wants no gap
 _GOOGLE = _spelled("Args", "Returns", "Yields", "Raises", "Attributes")
 _NUMPY = _spelled("Parameters", "Returns", "Yields", "Raises", "Attributes")
 _SPHINX = _spelled(":param", ":return", ":yield", ":raises", ":ivar")
@@ -76,7 +77,7 @@ CONVENTIONS = {
             is_strict=True,
         ),
         Convention(
-            Style("jsdoc", types=True, dash=True, indent=2, spellings=_JSDOC),
+            replace(_SCRIPT, name="jsdoc", types=True, spellings=_JSDOC),
             "block",
             plain.from_html,
             jsdoc.read,
@@ -84,7 +85,7 @@ CONVENTIONS = {
             jsdoc.escape,
         ),
         Convention(
-            Style("tsdoc", dash=True, indent=2, spellings=_TSDOC),
+            replace(_SCRIPT, name="tsdoc", spellings=_TSDOC),
             "block",
             plain.from_html,
             jsdoc.read,

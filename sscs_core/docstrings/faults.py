@@ -45,6 +45,7 @@ _ELSEWHERE = frozenset(
     | {"@signature", "@method", "@function", "@func", "@interface", "@module", "@namespace"}
 )
 _NO_NAMES = frozenset({"None", "none"})
+_HEAD = re.compile(r"(\w+)(?: \(.*\))? ?: ")
 _RECEIVERS = frozenset({"self", "cls", "this"})
 
 
@@ -75,7 +76,9 @@ def runs(doc: Doc, role: Role, order: tuple[str, ...]) -> Iterator[list[tuple[in
         for entry in section.entries:
             names = {name.root for name in entry.names if name.root in places} - seen
             if names and entry.role is role and not entry.is_type:
-                run.append((min(places[name] for name in names), entry))
+                # "*args, **kwargs" goes last, wherever the first of them stands.
+                pick = max if doc.is_starred(entry.names[0].start) else min
+                run.append((pick(places[name] for name in names), entry))
                 seen |= names
         yield run
 
@@ -114,6 +117,8 @@ def _of_list(definition: Definition, doc: Doc, signature: Signature) -> Iterator
         return
     if any(param.name is None for param in params) and len(documented) > len(params):
         return  # a pattern's parts are listed, and we cannot tell which name is whose
+    if unknown and definition.reads_arguments:
+        return  # the list names what the body takes from there
     for param, item in zip(params, param_items(params, role), strict=True):
         if param.name is None or param.name in documented or param.name.startswith("_"):
             continue
@@ -135,6 +140,11 @@ def _is_excused(definition: Definition, doc: Doc, name: str, entry: Entry) -> bo
         return True
     if not entry.tag and not entry.type and not any(entry.text):
         return True  # a lone word, which may be the end of a sentence
+    others = {param.name for param in definition.facts.params if param.name}
+    if not entry.tag and re.fullmatch("[A-Z][a-z]+", name) and name.lower() not in others:
+        return True  # "Default: 3" or "Note:", indented as an entry is
+    if any(head[1] in others for line in entry.text[1:] if (head := _HEAD.match(line))):
+        return True  # we have misread its extent, and dropping it would take others along
     listing = definition.node.child_by_field_name("parameters")
     if listing and not CONVENTIONS[doc.style].is_strict:
         # What we took for a receiver, or an unused parameter that is kept as "/* name */".
@@ -161,7 +171,8 @@ def _is_misplaced(doc: Doc, name: str) -> bool:
     if doc.comment.is_string:
         return any(re.search(entry, line.text) for line in doc.comment.lines if name in line.text)
     return (
-        re.search(rf"\w.*@param +(?:\{{.*\}} *)?{re.escape(name)}\b", doc.comment.raw) is not None
+        re.search(rf"(?:\w.*@param|@param\S) +(?:\{{.*\}} *)?{re.escape(name)}\b", doc.comment.raw)
+        is not None
     )
 
 

@@ -19,7 +19,7 @@ from sscs_core.docstrings.structure import (
 from sscs_core.docstrings.style import Item, Style
 
 _HEAD = re.compile(rf"(?:[-*] +)?(?::\w+:)?({NAMES}) *")
-_SEPARATOR = re.compile(r" *(?::(?!:)|--? |$)")
+_SEPARATOR = re.compile(r" *(?::(?![:/])|--? |$)")
 _RESULT_TYPE = re.compile(
     r"((?::\w+:)?[\w.`~]+(?:\[.*?\]|\(.*?\))?(?: (?:\||or|of) \S+?)*):(?: |$)"
 )

@@ -74,7 +74,8 @@ class Mender:
         if earlier is None:
             self._insert(item, self._group(entries[-1]), after=True)
             return
-        anchors = [e for e in entries if any(name.root in earlier for name in e.names)]
+        placed = (pair for run in runs(self.doc, item.role, order) for pair in run)
+        anchors = [entry for place, entry in placed if place < len(earlier)]
         self._insert(item, self._group(anchors[-1] if anchors else entries[0]), bool(anchors))
 
     def drop(self, role: Role, name: str) -> None:
@@ -148,6 +149,8 @@ class Mender:
         comment = self.doc.comment
         if row:
             return comment.raw[comment.lines[row].left : comment.lines[row].start]
+        if comment.opener == "//":
+            return self._indent + comment.raw[: comment.lines[0].start]
         return self._indent + ("" if comment.is_string else " * ")
 
     def _insert(self, item: Item, beside: range, after: bool) -> None:
@@ -184,7 +187,7 @@ class Mender:
 
     def _put(self, lines: list[str], margin: str, beside: range, after: bool) -> None:
         comment = self.doc.comment
-        lines = [unmarked(line)[0] for line in lines]
+        lines = unmarked("\n".join(lines))[0].split("\n")
         if comment.is_string:
             lines = [writing.quoted(line, comment.opener) for line in lines]
         lines = [(margin + line).rstrip() for line in lines]
@@ -199,7 +202,7 @@ class Mender:
     def _make_room(self) -> None:
         """Let a comment of one line take more."""
         comment = self.doc.comment
-        if len(comment.lines) > 1:
+        if len(comment.lines) > 1 or not comment.closer:
             return
         line, end, below = comment.lines[0], len(comment.raw), self._newline + self._indent
         if comment.is_string:

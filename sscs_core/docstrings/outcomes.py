@@ -17,7 +17,7 @@ _NOTHING = re.compile(
 )
 _AWAITED = re.compile(r"promise|coroutine|awaitable|future|deferred", re.IGNORECASE)
 _LEFT_TO_OTHERS = re.compile(
-    r"abstract|not ?implemented|unimplemented|overrid|subclass", re.IGNORECASE
+    r"abstract|not ?implemented|unimplemented|throw\w*error|overrid|subclass", re.IGNORECASE
 )
 
 # These report a bug or a gap in the code, and are no part of its contract.

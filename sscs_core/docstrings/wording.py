@@ -3,6 +3,7 @@
 import re
 
 from sscs_core.docstrings.layout import flat
+from sscs_core.docstrings.plain import capitalized
 from sscs_core.docstrings.style import Style
 from sscs_core.docstrings.verbs import in_mood, is_imperative
 from sscs_core.languages.base import Definition
@@ -15,7 +16,7 @@ _CONSTANTS = ("True", "False", "None")
 
 def summary_for(definition: Definition, style: Style, text: str) -> str:
     """Return a summary as it is inserted: in the style's mood, and led by the name if need be."""
-    text = flat(text) or spelled(definition.name).capitalize() or definition.name
+    text = capitalized(flat(text) or spelled(definition.name) or definition.name)
     if not text.endswith((".", "?", "!")):
         text += "."
     is_type = definition.kind is Kind.CLASS

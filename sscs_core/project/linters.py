@@ -151,6 +151,8 @@ def _scripts(root: Path) -> _Found:
         yield "name", "jsdoc"
     if re.search(r"(?:plugin:jsdoc|flat)/recommended-typescript(?!-flavor)", eslint):
         yield "types", False
+    if re.search(r"startLines\W+1", eslint):
+        yield "gap_before_tags", True
     if re.search(r"require-hyphen-before-param-description\W+\w+\W+never", eslint):
         yield "dash", False
 

@@ -3,13 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from sscs_core.docstrings.contents import documented_by_class, missing_sections
+from sscs_core.docstrings.contents import missing_sections
 from sscs_core.docstrings.faults import Code, Fault, faults_in
 from sscs_core.docstrings.reading import doc_of
 from sscs_core.docstrings.structure import Doc, Role
 from sscs_core.languages.base import Definition, SourceFile
 from sscs_core.project.settings import Settings
 from sscs_core.records import Span
+from sscs_core.service.document import is_left_out
 
 CODES: dict[str, str] = {
     Code.EXTRA_PARAM: "an entry for a parameter that is not there",
@@ -92,14 +93,7 @@ def reported(definition: Definition, settings: Settings) -> tuple[Doc | None, li
 
 
 def _needs_doc(definition: Definition) -> bool:
-    return not (
-        definition.is_private
-        or definition.is_nested
-        or definition.is_overload_stub
-        or definition.is_override
-        or definition.is_broken
-        or documented_by_class(definition)
-    )
+    return not (definition.is_private or definition.is_broken or is_left_out(definition))
 
 
 def _silenced(definition: Definition, settings: Settings) -> set[str]:

@@ -10,7 +10,17 @@ from sscs_core.docstrings.wording import summary_for
 from sscs_core.languages.base import Definition
 from sscs_core.records import SUMMARY, Ask, Edit, Prose
 
-__all__ = ["asks_for", "documented_by_class", "insertion", "marked_insertion"]
+__all__ = ["asks_for", "documented_by_class", "insertion", "is_left_out", "marked_insertion"]
+
+
+def is_left_out(definition: Definition) -> bool:
+    """Tell whether a definition needs no doc comment of its own."""
+    return (
+        definition.is_overload_stub
+        or definition.is_override
+        or definition.is_nested
+        or documented_by_class(definition)
+    )
 
 
 def asks_for(definition: Definition, style: Style) -> tuple[Ask, ...]:

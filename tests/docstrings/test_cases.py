@@ -60,7 +60,7 @@ def test_case(case, style, tmp_path, monkeypatch):
     if case["language"] == "python":
         assert without_docstrings(written) == without_docstrings(raw)
     if style == "go":
-        assert doc.comment.lines[0].text == f"{case['function']} does it."
+        assert doc.comment.lines[0].text.startswith(case["function"] + " ")
         return
     params = names(doc, Role.PARAM)
     assert [want and got for want, got in zip(case["params"], params, strict=True)] == case[

@@ -53,6 +53,11 @@ SOUND = [
     ("a.py", python("a, b):", "See `g`, and these", "a: A.")),
     ("a.py", python("a, b):", "a: A.", "    b: B.")),
     ("a.py", python("):", "None")),
+    ("a.py", python("*args, a, **kwargs):", "a: A.", "*args, **kwargs: Unused.")),
+    ("a.js", script("function f(a, b) {}", "@param a", "@param- {x} [b] Hidden.")),
+    ("a.js", script("function f() { throwAbstractError(); }", "@returns {string} It.")),
+    ("a.py", python("a):", "a: A.", "Default: 3.", "https://example.invalid")),
+    ("a.py", python("a):", "b: B.", "  a (int): A.")),
     ("a.py", python("a):", "b: B.", body="x = (")),
     ("a.py", 'def f(type_):\n    r""":param type\\_=int: A."""\n'),
     (
