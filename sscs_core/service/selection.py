@@ -8,7 +8,7 @@ from sscs_core.languages.base import Definition, SourceFile
 from sscs_core.languages.registry import language_for
 from sscs_core.project.files import Origin, Stored, decode, looks_generated, origin, read_bytes
 from sscs_core.project.settings import Settings
-from sscs_core.service.document import documented_by_class
+from sscs_core.service.document import is_left_out
 from sscs_core.service.outcome import Outcome
 from sscs_core.service.since import change_test
 from sscs_core.service.targets import Target, on_lines
@@ -105,7 +105,7 @@ def to_document(
             each
             for each in stored.file.definitions()
             if each.name_node.start_byte not in starts
-            and (scope.update if each.doc else not _is_left_out(each))
+            and (scope.update if each.doc else not is_left_out(each))
             and is_changed(each)
         )
         for definition in note_broken(candidates, outcome):
@@ -118,16 +118,7 @@ def to_document(
 
 def is_wanted(definition: Definition, settings: Settings) -> bool:
     """Tell whether a definition lacks a docstring that documenting its file would add."""
-    return not (definition.doc or _is_left_out(definition) or _reason_to_skip(definition, settings))
-
-
-def _is_left_out(definition: Definition) -> bool:
-    return (
-        definition.is_overload_stub
-        or definition.is_override
-        or definition.is_nested
-        or documented_by_class(definition)
-    )
+    return not (definition.doc or is_left_out(definition) or _reason_to_skip(definition, settings))
 
 
 def _reason_to_skip(definition: Definition, settings: Settings) -> str | None:

@@ -73,7 +73,7 @@ def projects(
     for top, named in groups.items():
         try:
             settings = load_settings(top, overrides)
-            _vet_codes(settings)
+            vet_codes(settings)
         except SscsError as error:
             refuse(error)
             continue
@@ -112,10 +112,11 @@ def _parse(argument: str) -> Target:
     return target
 
 
-def _vet_codes(settings: Settings) -> None:
+def vet_codes(settings: Settings) -> None:
+    """Refuse a code in `select` or `ignore` that no finding has."""
     for code in (*settings.select, *settings.ignore):
         if code not in CODES:
-            where, known = settings_file(settings.root), ", ".join(CODES)
+            where, known = settings_file(settings.root) or "settings", ", ".join(CODES)
             raise SscsError(f"{where}: unknown finding code {code!r}; the codes are {known}")
 
 
