@@ -171,7 +171,7 @@ def _is_misplaced(doc: Doc, name: str) -> bool:
     if doc.comment.is_string:
         return any(re.search(entry, line.text) for line in doc.comment.lines if name in line.text)
     return (
-        re.search(rf"(?:\w.*@param|@param\S) +(?:\{{.*\}} *)?{re.escape(name)}\b", doc.comment.raw)
+        re.search(rf"@param\S? +(?:\{{[^@\n]*\}} *)?\[?{re.escape(name)}\b", doc.comment.raw)
         is not None
     )
 

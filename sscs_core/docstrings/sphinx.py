@@ -8,6 +8,7 @@ from sscs_core.docstrings.layout import fill
 from sscs_core.docstrings.structure import Entry, Role, Section, description, names_in, trimmed
 from sscs_core.docstrings.style import Item, Style
 
+_LONGEST_HEAD = 300  # characters; it bounds the patterns' backtracking
 _FIELD = re.compile(r"([:@]\w+)(?: +((?::\w+:`[^`]*`|[^:])*?))? *:(?!`)")
 _LOOSE = re.compile(r"([:@](?:param|arg|type)) +([\\*\w]+)")  # the second colon forgotten
 _LAST_NAMES = re.compile(r"(?<!\S)(?:[\\*\w.]+, ?)*[^\s,]+$")
@@ -45,7 +46,7 @@ def read(lines: Sequence[Line]) -> list[Section]:
 def _field(line: Line) -> re.Match[str] | None:
     if not line.text.startswith((":", "@")):
         return None
-    field, loose = _FIELD.match(line.text), _LOOSE.match(line.text)
+    field, loose = _FIELD.match(line.text, 0, _LONGEST_HEAD), _LOOSE.match(line.text)
     if loose and field and re.search(r"\w \w+ \w+ \w+ \w", field[2] or ""):
         return loose
     return field or loose

@@ -1,6 +1,7 @@
 """TSDoc: JSDoc's tags without types, and with stricter escapes. It is read as JSDoc is."""
 
 import re
+from dataclasses import replace
 
 from sscs_core.docstrings import jsdoc
 from sscs_core.docstrings.layout import fill
@@ -16,6 +17,6 @@ def escape(text: str) -> str:
 def write(item: Item, style: Style, width: int) -> list[str]:
     """Write a tag."""
     if item.role is not Role.RAISE:
-        return jsdoc.write(item, style, width)
+        return jsdoc.write(item, replace(style, types=False), width)
     head = f"{style.spellings[item.role]} {{@link {item.name}}} "
     return fill(head, item.text, width, style.indent)

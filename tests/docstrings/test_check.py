@@ -142,3 +142,9 @@ def test_checking_loads_no_model():
         "print({'numpy', 'onnxruntime', 'sscs_core.inference'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("unit", ["a, ", " ", "(", "`"])
+def test_a_huge_line_does_not_stall_the_reader(tmp_path, unit):
+    source = f'def f(a):\n    """:param a: A.\n    :param {unit * 30_000}!\n    """\n'
+    assert findings(tmp_path, "a.py", source) == []
