@@ -29,7 +29,7 @@ class Predictor:
         """Yield every row. One that does not parse gets an empty prediction, and so counts."""
         remaining = iter(rows)
         while chunk := list(islice(remaining, _CHUNK)):
-            definitions = [_definition(row) for row in chunk]
+            definitions = [definition_of(row) for row in chunk]
             jobs = [(definition, (SUMMARY,)) for definition in definitions if definition]
             written = iter(self._author.write_all(jobs))
             for row, definition in zip(chunk, definitions, strict=True):
@@ -51,7 +51,8 @@ def _as_written(definition: Definition, text: str) -> str:
     return summary_for(definition, Style(language.styles[0]), text)
 
 
-def _definition(row: Row) -> Definition | None:
+def definition_of(row: Row) -> Definition | None:
+    """Parse a row's function, or return None if it holds none."""
     language = LANGUAGES.get(row.language)
     if language is None:
         raise SscsError(f"unsupported language {row.language!r}; known: {', '.join(LANGUAGES)}")
