@@ -1,0 +1,1 @@
+"""Every feature timed through the CLI and the server, beside its peer."""
