@@ -48,7 +48,7 @@ def evaluate(
             continue
         scored += 1
         for each in systems:
-            pair = _comparable(row.predictions[each], row.summary, clean)
+            pair = comparable(row.predictions[each], row.summary, clean)
             for name, metric in metrics.items():
                 scores[each, name].append(metric(*pair))
     if not scored:
@@ -66,7 +66,8 @@ def evaluate(
     )
 
 
-def _comparable(prediction: str, reference: str, clean: bool) -> list[str]:
+def comparable(prediction: str, reference: str, clean: bool = False) -> list[str]:
+    """Return a prediction and its reference as the metrics take them."""
     # A published set is already split into tokens, and splitting it again would move its scores.
     normalized = tokenized if _ENDS_AS_PROSE.search(reference) else str.lower
     pair = [normalized(prediction), normalized(reference)]

@@ -1,0 +1,1 @@
+"""Tests the paper's claims. docs/paper.md is the manual."""
