@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import hypothesis
+
 from sscs_core.languages.registry import parse
 from sscs_core.project.settings import load_settings
 from sscs_core.project.style import Styles
@@ -9,6 +11,14 @@ from sscs_core.records import SUMMARY, Prose, Task
 from sscs_core.service.check import check
 from sscs_core.service.document import asks_for, insertion
 from sscs_core.service.update import asks_to_update, update
+
+# The folder that the examples share is only read.
+seeded = hypothesis.settings(
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(hypothesis.HealthCheck),
+)
 
 _SENTENCES = {Task.PARAM: "The {}.", Task.RETURN: "The outcome.", Task.RAISE: "If it fails."}
 

@@ -14,6 +14,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -47,7 +48,9 @@ export default [
   { ...jsdoc.configs["flat/recommended-typescript-error"], files: ["**/*.ts"] },
   { files: ["**/*.js", "**/*.ts"], rules },
   { files: ["**/*.ts"], languageOptions: { parser }, plugins: { tsdoc },
-    rules: { "tsdoc/syntax": "error" } },
+    // Where the two plugins disagree, TSDoc's spelling holds.
+    settings: { jsdoc: { tagNamePreference: { template: "typeParam" } } },
+    rules: { "tsdoc/syntax": "error", "jsdoc/require-throws-type": "off" } },
 ];
 """
 
@@ -114,12 +117,14 @@ def checkers(out: Path, style: str, sourcepath: str) -> Iterator[list[str]]:
 def complaints(out: Path, style: str, sourcepath: str) -> dict[str, tuple[int, Counter[str]]]:
     """Give each tool's exit status, and its complaints without their places."""
     found = {}
-    for command in (["sscs", "check", "."], *checkers(out, style, sourcepath)):
-        done = subprocess.run(command, cwd=out, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-        lines = (
-            " ".join("".join(groups).split()) for groups in COMPLAINT.findall(done.stdout.decode())
-        )
-        found[Path(command[0]).name] = done.returncode, Counter(lines)
+    # In a copy, so that sscs meets neither the tools' settings nor their output.
+    with tempfile.TemporaryDirectory(dir=out.parent) as folder:
+        copy = shutil.copytree(out, Path(folder) / "copy")
+        for command in (["sscs", "check", "."], *checkers(copy, style, sourcepath)):
+            done = subprocess.run(command, cwd=copy, capture_output=True, text=True)
+            said = COMPLAINT.findall(done.stdout + done.stderr)
+            lines = (" ".join("".join(groups).split()) for groups in said)
+            found[Path(command[0]).name] = done.returncode, Counter(lines)
     return found
 
 

@@ -36,7 +36,7 @@ _PYTHON_TOOLS = ("black", "pylint", "flake8", "pycodestyle", "pydocstyle", "darg
 def linter_habits(root: Path, language: Language) -> dict[str, Any]:
     """Read the habits set for a language's styles; a more specific tool wins."""
     found = [*_editorconfig(root, language)]
-    for reader in dict.fromkeys(_READERS[s] for s in language.styles if s in _READERS):
+    if reader := _READERS.get(language.styles[0]):
         found += reader(root)
     habits: dict[str, Any] = {}
     for habit, value in found:
@@ -149,12 +149,17 @@ def _scripts(root: Path) -> _Found:
         yield "name", "tsdoc"
     elif "plugin:jsdoc/" in eslint or "eslint-plugin-jsdoc" in eslint:
         yield "name", "jsdoc"
-    if re.search(r"(?:plugin:jsdoc|flat)/recommended-typescript(?!-flavor)", eslint):
-        yield "types", False
     if re.search(r"startLines\W+1", eslint):
         yield "gap_before_tags", True
     if re.search(r"require-hyphen-before-param-description\W+\w+\W+never", eslint):
         yield "dash", False
+
+
+def _typed_scripts(root: Path) -> _Found:
+    yield from _scripts(root)
+    # This preset forbids types; the project's untyped files have another, which wants them.
+    if re.search(r"(?:plugin:jsdoc|flat)/recommended-typescript(?!-flavor)", _text(root, *_ESLINT)):
+        yield "types", False
 
 
 def _java(root: Path) -> _Found:
@@ -163,9 +168,10 @@ def _java(root: Path) -> _Found:
         yield "line_length", width
 
 
+# By a language's default style.
 _READERS: dict[str, Callable[[Path], _Found]] = {
     "google": _python,
     "jsdoc": _scripts,
-    "tsdoc": _scripts,
+    "tsdoc": _typed_scripts,
     "javadoc": _java,
 }

@@ -5,8 +5,8 @@ import html
 import re
 
 import pytest
-from edits import at_cursor, documented, findings, prose_for, updated
-from hypothesis import HealthCheck, given, settings
+from edits import at_cursor, documented, findings, prose_for, seeded, updated
+from hypothesis import given
 from hypothesis import strategies as st
 
 from sscs_core.docstrings.conventions import CONVENTIONS
@@ -32,13 +32,7 @@ hostile = st.lists(st.sampled_from(PIECES), max_size=12).map(lambda p: "Holds " 
 
 
 @pytest.mark.parametrize("style", SOURCES)
-@settings(
-    derandomize=True,
-    max_examples=100,
-    deadline=None,
-    database=None,
-    suppress_health_check=list(HealthCheck),
-)
+@seeded
 @given(hostile)
 def test_no_text_changes_the_code_or_the_entries(tmp_path, style, text):
     name, source = SOURCES[style]

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 import pytest
-from edits import findings, updated
-from hypothesis import HealthCheck, given, settings
+from edits import findings, seeded, updated
+from hypothesis import given
 from hypothesis import strategies as st
 
 NAMES = ["a", "ab", "size", "größe", "items", "b2", "key"]
@@ -71,13 +71,7 @@ def source(style, signature, descriptions, spaced, has_tail):
 
 
 @pytest.mark.parametrize("style", STYLES)
-@settings(
-    derandomize=True,
-    max_examples=120,
-    deadline=None,
-    database=None,
-    suppress_health_check=list(HealthCheck),
-)
+@seeded
 @given(names.filter(bool), names, st.data(), st.booleans(), st.booleans(), st.booleans())
 def test_no_text_is_lost(tmp_path, style, old, new, data, spaced, has_tail, crlf):
     descriptions = {

@@ -94,6 +94,7 @@ def test_wrapped_lines_show_the_line_length(tmp_path):
             "a.py",
             {"line_length": 88},
         ),
+        (".eslintrc", "plugin:jsdoc/recommended-typescript", "a.js", {"types": True}),
         (".prettierrc", '{"printWidth": 64}', "a.js", {"line_length": 64}),
         (
             "eslint.config.js",
