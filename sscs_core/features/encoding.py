@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sscs_core.features.config import Config
 from sscs_core.features.vocabulary import PAD, Vocabulary
 from sscs_core.features.words import stem, stems
-from sscs_core.records import Ask, Code, Example, Request, Task
+from sscs_core.records import Code, Example, Request, Task
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -68,6 +68,8 @@ def code_stems(code: Code) -> frozenset[str]:
 def encode(request: Request, config: Config, vocabulary: Vocabulary) -> Features:
     """Number a request's tree, examples and lines."""
     code, examples = request.code, request.examples[: config.examples]
+    if not config.inner_nodes:
+        code = _as_tokens(code)
     sequence = _Sequence(vocabulary)
     own, name = code_stems(code), stems(code.name)
     theirs = [(frozenset(map(stem, e.words)), stems(e.name), stems(e.summary)) for e in examples]
@@ -79,10 +81,10 @@ def encode(request: Request, config: Config, vocabulary: Vocabulary) -> Features
         room = config.max_nodes - len(sequence.rows)
         if room <= 0:
             break
-        if not is_inner(label):
-            sequence.add_text(label, role, overlap, len(sequence.rows), min(room, _LEAF_LENGTH))
+        if is_inner(label):
+            sequence.add_inner(label, role)
         else:
-            sequence.add_inner(label, role, config.inner_nodes)
+            sequence.add_text(label, role, overlap, len(sequence.rows), min(room, _LEAF_LENGTH))
     kept = len(sequence.labels)
     pairs = [*enumerate(code.parents[:kept])][1:]
     pairs += [pair for pair in code.flows if max(pair) < kept]
@@ -102,7 +104,11 @@ def encode(request: Request, config: Config, vocabulary: Vocabulary) -> Features
     adjacent = np.eye(len(sequence.labels), dtype=bool)
     left, right = np.array(pairs).T
     adjacent[left, right] = adjacent[right, left] = True
-    subjects = np.array([sequence.naming(ask, kept) for ask in request.asks])
+    subjects = np.zeros((len(request.asks), len(sequence.labels)), bool)
+    for i, ask in enumerate(request.asks):
+        name = ask.subject.rpartition(".")[2]
+        if name:  # the root and the definition's own name come first
+            subjects[i, 2:kept] = [label == name for label in code.labels[2:kept]]
     return Features(
         np.array(sequence.rows, dtype=np.int64),
         adjacent[sources][:, sources],
@@ -156,6 +162,13 @@ def padded(rows: Sequence[Sequence[int]], filler: int, grain: int = 1) -> Ints:
     return array
 
 
+def _as_tokens(code: Code) -> Code:
+    """Replace the tree by a root and the tokens in their order, for the plain Transformer."""
+    labels = (code.labels[0], *(token for line in code.lines for token in line))
+    parents = (-1, *[0] * (len(labels) - 1))
+    return code._replace(labels=labels, roles=("",) * len(labels), parents=parents, flows=())
+
+
 def _rounded(length: int, grain: int) -> int:
     return -(-length // grain) * grain
 
@@ -196,11 +209,10 @@ class _Sequence:
         self.rows: list[tuple[int, ...]] = []
         self.sources: list[int] = []  # each row's label
 
-    def add_inner(self, label: str, role: str, shown: bool) -> None:
-        if shown:
-            kind, symbol = self.symbols.get(label, 0), self.symbols.get(role, 0)
-            self.rows.append((PAD, kind, symbol, 0, 0, len(self.rows)))
-            self.sources.append(len(self.labels))
+    def add_inner(self, label: str, role: str) -> None:
+        kind, symbol = self.symbols.get(label, 0), self.symbols.get(role, 0)
+        self.rows.append((PAD, kind, symbol, 0, 0, len(self.rows)))
+        self.sources.append(len(self.labels))
         self.labels.append(label)
 
     def add_text(self, text: str, role: str, overlap: _Overlap, start: int, limit: int) -> int:
@@ -220,7 +232,3 @@ class _Sequence:
         role, limit = f"example summary {likeness}", EXAMPLE_LENGTH - _NAME_LENGTH
         self.add_text(example.summary, role, overlap, start + _NAME_LENGTH, limit)
         return head
-
-    def naming(self, ask: Ask, kept: int) -> list[bool]:
-        subject = ask.subject.rpartition(".")[2]
-        return [1 < i < kept and label == subject for i, label in enumerate(self.labels)]

@@ -36,6 +36,7 @@ class Pieces:
             model_type="bpe" if subwords else "word",
             vocab_size=size,
             hard_vocab_limit=False,
+            character_coverage=0.9995 if subwords else 1.0,
             byte_fallback=subwords,
             normalization_rule_name="identity",
             pad_id=PAD,

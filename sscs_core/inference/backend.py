@@ -25,4 +25,12 @@ class Backend(Protocol):
         """Return the memory of a batch."""
 
     def decode(self, memory: Any, steps: Steps, ranks: int, cache: Any) -> tuple[Scores, Any]:
-        """Score steps that follow those in `cache`, or None, and return the grown cache."""
+        """Score steps that follow those in `cache`, or None, and return the grown cache.
+
+        With `ranks` 0, the likeliest tokens are not looked for.
+        """
+
+
+def ranks_shape(steps: Steps, ranks: int) -> tuple[int, int]:
+    """Return how many steps the network is to rank, and how many tokens at each."""
+    return (steps.tokens.shape[1], ranks) if ranks else (1, 1)

@@ -9,7 +9,9 @@ from sscs_core.records import Request
 
 _WORD = re.compile(r"[^\W\d]\w*")
 _IDENTIFIER = re.compile(r"\w*(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|_)\w*")
-_MARKUP = re.compile(r">>>|[@`{}\\\ufffd\u2047]|:\w+:|::|</?\w+>|\*/|/\*|\"\"\"|\b(?:TODO|FIXME)\b")
+_MARKUP = re.compile(
+    r">>>|[@`{}\\\ufffd\u2047]|(?:^|\s):\w|::|</?\w+>|\*/|/\*|\"\"\"|\b(?:TODO|FIXME)\b"
+)
 FUNCTION_WORDS = stems(
     "a an the this that these those it its of to for from in into on at by with as and or if is are"
     " be been being was has have will which whether when given specified return get"

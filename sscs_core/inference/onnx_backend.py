@@ -10,7 +10,7 @@ import onnxruntime
 
 from sscs_core.features.encoding import Inputs
 from sscs_core.features.targets import Steps
-from sscs_core.inference.backend import Scores
+from sscs_core.inference.backend import Scores, ranks_shape
 from sscs_core.inference.bundle import DECODER, ENCODER, Bundle
 
 onnxruntime.disable_telemetry_events()
@@ -59,5 +59,5 @@ class OnnxBackend:
             empty = np.zeros((len(steps.tokens), heads, 0, self._config.width // heads), np.float32)
             cache = [empty] * len(self._past)
         arrays = memory | steps._asdict() | dict(zip(self._past, cache, strict=True))
-        outputs = self._decoder.run(arrays | {"ranks": np.zeros(ranks, np.int64)})
+        outputs = self._decoder.run(arrays | {"ranks": np.zeros(ranks_shape(steps, ranks), bool)})
         return Scores(*outputs[:4]), outputs[4:]

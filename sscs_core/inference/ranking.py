@@ -27,7 +27,7 @@ def rescore(
     backend: Backend, memory: Any, batch: Sequence[Sequence[Target]], config: Config
 ) -> list[list[Scored]]:
     """Score each request's candidates, keeping their order."""
-    scores, _ = backend.decode(memory, pack(batch, config), 1, None)
+    scores, _ = backend.decode(memory, pack(batch, config), 0, None)
     ways = len(config.directions)
     order = [1 if way == "forward" else -1 for way in config.directions]
     results = []

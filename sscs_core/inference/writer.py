@@ -71,9 +71,10 @@ class Writer:
     ) -> list[dict[int, Choice]]:
         """Return each request's choices by the number of the ask, where there is one."""
         features = [encode(request, self._config, self._vocabulary) for request in requests]
-        by_length = sorted(range(len(requests)), key=lambda i: len(features[i].nodes))
+        asking = (i for i, request in enumerate(requests) if request.asks)
+        by_length = sorted(asking, key=lambda i: len(features[i].nodes))
         choices: list[dict[int, Choice]] = [{} for _ in requests]
-        for start in range(0, len(requests), self._backend.capacity):
+        for start in range(0, len(by_length), self._backend.capacity):
             batch = by_length[start : start + self._backend.capacity]
             chosen = self._choose_batch(
                 [requests[i] for i in batch],

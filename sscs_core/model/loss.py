@@ -25,14 +25,8 @@ class Loss(nn.Module):
         tokens, positions, asks, visible, following = steps
         memory = network.encode(*inputs)
         states, _ = network.decode(memory, tokens, positions, asks, visible)
-        logits = network.word_logits(states)
-        with torch.autocast(logits.device.type, enabled=False):  # or they are copied to float32
-            chance = torch.softmax(logits, 2).gather(2, following[:, :, None]).float()
-        if network.config.copy:
-            gate, copies = network.pointer(states, memory)
-            matches = memory.sources[:, None] == following[:, :, None]
-            chance = gate * chance + (copies * matches).sum(2, keepdim=True)
-        total = surprise = -torch.log(chance[:, :, 0] + 1e-12)
+        chance = network.next_token(states, memory).chance_of(following)
+        total = surprise = -torch.log(chance + 1e-12)
         if network.config.traits:
             total = total + _SHAPE_WEIGHT * functional.cross_entropy(
                 network.shape_head(states).float().transpose(1, 2),

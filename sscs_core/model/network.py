@@ -15,6 +15,7 @@ from sscs_core.features.words import SHAPES
 from sscs_core.model.decoder import DecoderLayer
 from sscs_core.model.layers import bias_of
 from sscs_core.model.line_encoder import LineEncoder
+from sscs_core.model.next_token import NextToken, Pointer
 from sscs_core.model.tree_encoder import TreeEncoder
 from sscs_core.records import Task
 
@@ -124,30 +125,29 @@ class Network(nn.Module):
             cache += grown
         return self.output_norm(x), cache
 
-    def word_logits(self, states: Tensor) -> Tensor:
-        """Score every word of the vocabulary."""
-        scaled = states * self.config.width**-0.5
-        return functional.linear(scaled, self.words.weight)
-
-    def pointer(self, states: Tensor, memory: Memory) -> tuple[Tensor, Tensor]:
-        """Return the chance [B, T, 1] of using the vocabulary, and [B, T, N] of each copy."""
-        scores = (self.copy_query(states) * self.config.width**-0.5) @ memory.copy_keys
-        scores = scores.float()
+    def next_token(self, states: Tensor, memory: Memory) -> NextToken:
+        """Turn decoder states into the distribution of what follows each."""
+        scale = self.config.width**-0.5
+        logits = functional.linear(states * scale, self.words.weight)
+        with torch.autocast(logits.device.type, enabled=False):  # or they are copied to float32
+            words = torch.softmax(logits, 2)
+        if not self.config.copy:
+            return NextToken(words, None)
+        scores = ((self.copy_query(states) * scale) @ memory.copy_keys).float()
         gate = torch.sigmoid(self.copy_gate(states).float())
         copyable = bias_of(memory.sources[:, None] != PAD, scores)
-        return gate, (1 - gate) * torch.softmax(scores + copyable, 2)
+        copies = (1 - gate) * torch.softmax(scores + copyable, 2)
+        return NextToken(words, Pointer(gate, copies, memory.sources[:, None]))
 
     def predict(
         self, states: Tensor, memory: Memory, following: Tensor, ranks: Tensor
     ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        """Return the fields of `inference.backend.Scores`, with `len(ranks)` best tokens."""
-        chances = torch.softmax(self.word_logits(states).float(), 2)
-        if self.config.copy:
-            gate, copies = self.pointer(states, memory)
-            sources = memory.sources[:, None].expand(-1, states.shape[1], -1)
-            chances = (chances * gate).scatter_add(2, sources, copies)
-        best, tokens = chances.topk(ranks.shape[0], 2)
-        wanted = chances.gather(2, following[:, :, None])[:, :, 0]
+        """Return the fields of `inference.backend.Scores`.
+
+        Only the shape of `ranks` counts: how many steps to rank, and how many tokens at each.
+        """
+        distribution = self.next_token(states, memory)
+        best, tokens = distribution.likeliest(ranks.shape[0], ranks.shape[1])
         # Without a shape head, every word is in lower case with a space before it.
         shapes = self.shape_head(states) if self.config.traits else states[:, :, :1] * 0
-        return tokens, best, wanted, torch.log_softmax(shapes.float(), 2)
+        return tokens, best, distribution.chance_of(following), torch.log_softmax(shapes.float(), 2)

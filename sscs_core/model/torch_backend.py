@@ -9,7 +9,7 @@ from torch import Tensor
 
 from sscs_core.features.encoding import Inputs
 from sscs_core.features.targets import Steps
-from sscs_core.inference.backend import Scores
+from sscs_core.inference.backend import Scores, ranks_shape
 from sscs_core.model.network import Memory, Network
 
 
@@ -39,5 +39,6 @@ class TorchBackend:
         """Score steps that follow those in `cache`, or None, and return the grown cache."""
         tokens, positions, asks, visible, following = tensors(steps, self._device)
         states, grown = self._network.decode(memory, tokens, positions, asks, visible, cache or ())
-        scores = self._network.predict(states, memory, following, torch.empty(ranks))
+        ranked = torch.empty(ranks_shape(steps, ranks))
+        scores = self._network.predict(states, memory, following, ranked)
         return Scores(*(part.cpu().numpy() for part in scores)), grown

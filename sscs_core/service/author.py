@@ -86,7 +86,7 @@ class Author:
         for definition, asks in jobs:
             answers.append(known := self.known(definition, asks))
             requests.append(self.request(definition, tuple(a for a in asks if a not in known)))
-        written = self._model(cores(), 1).write(requests) if requests else []
+        written = self._model(cores(), 1).stream(requests) if requests else []
         for answer, request, sentences in zip(answers, requests, written, strict=True):
             answer.update(zip(request.asks, sentences, strict=True))
             if on_done:

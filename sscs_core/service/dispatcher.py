@@ -1,6 +1,6 @@
 """Sends each batch to the GPU worker when it is ready, and otherwise to the CPU."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from sscs_core.inference.bundle import Bundle
@@ -33,16 +33,23 @@ class Dispatcher:
         self, requests: Sequence[Request], between_steps: Callable[[], None] | None = None
     ) -> list[tuple[Sentence, ...]]:
         """Answer every request, whatever becomes of the worker."""
+        return list(self.stream(requests, between_steps))
+
+    def stream(
+        self, requests: Sequence[Request], between_steps: Callable[[], None] | None = None
+    ) -> Iterator[tuple[Sentence, ...]]:
+        """Yield the answers in order, as they come."""
         may_start = self._device == "auto" and (self.worker is None or self.worker.has_retired)
         if may_start and len(requests) >= _QUEUED and may_have_cuda():
             self.worker = Worker(self._bundle, GPU, IDLE_SECONDS)
         if self.worker and (answers := self.worker.write(requests)) is not None:
-            return answers
-        if self._lanes == 1 or len(requests) < 2:
-            return self._cpu.write(requests, between_steps)
-        # ONNX Runtime lets go of the interpreter's lock, so the lanes share one loaded model.
-        pool = ThreadPoolExecutor(self._lanes)
-        try:
-            return list(pool.map(lambda one: self._cpu.write([one], between_steps)[0], requests))
-        finally:
-            pool.shutdown(cancel_futures=True)
+            yield from answers
+        elif self._lanes == 1 or len(requests) < 2:
+            yield from self._cpu.write(requests, between_steps)
+        else:
+            # ONNX Runtime lets go of the interpreter's lock, so the lanes share one loaded model.
+            pool = ThreadPoolExecutor(self._lanes)
+            try:
+                yield from pool.map(lambda one: self._cpu.write([one], between_steps)[0], requests)
+            finally:
+                pool.shutdown(cancel_futures=True)

@@ -1,5 +1,6 @@
 """Gathers samples from a folder, a manifest's projects, data files or the machine."""
 
+import sys
 import tempfile
 import zipfile
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
@@ -15,6 +16,7 @@ from sscs_core.records import Request
 from sscs_core.training.cleaning import fingerprints
 from sscs_core.training.datasets import read_rows
 from sscs_core.training.mining import mine
+from sscs_core.training.predicting import definition_of
 from sscs_core.training.samples import Sample
 from sscs_core.training.sources import read_manifest
 
@@ -56,10 +58,15 @@ def from_manifest(manifest: Path, folder: Path, excluded: Sequence[Path]) -> Ite
 
 def from_data(path: Path, language: str | None, held_out: bool | None = None) -> Iterator[Sample]:
     """Read a data set as it is. With `held_out` None, every twentieth row validates."""
+    dropped = 0
     for number, row in enumerate(read_rows(path, language)):
-        if definition := LANGUAGES[row.language].parse_snippet(row.code):
+        if row.summary.strip() and (definition := definition_of(row)):
             part = number % 20 == 0 if held_out is None else held_out
             yield Sample(Request(code_of(definition)), (row.summary,), path.name, part)
+        else:
+            dropped += 1
+    if dropped:
+        tqdm.write(f"{path}: left out {dropped:,} rows with no function or summary", sys.stderr)
 
 
 def _machine_folders(root: Path, languages: Collection[str]) -> Iterable[Path]:

@@ -40,7 +40,7 @@ _VARYING = {
     "asks": (0, 1),
     "visible": (0, 1, 2),
     "following": (0, 1),
-    "ranks": (0,),
+    "ranks": (0, 1),
     "past": (0, 2),
 }
 
@@ -83,7 +83,7 @@ def export(network: Network, vocabulary: Vocabulary, quantize: bool = True) -> d
         ENCODER: _trace(_Encoder(network), inputs, Inputs._fields, memory_names),
         DECODER: _trace(
             _Decoder(network),
-            [*steps, torch.zeros(3, dtype=torch.int64), *memory, *past],
+            [*steps, torch.zeros(2, 3, dtype=torch.bool), *memory, *past],
             [*Steps._fields, "ranks", *memory_names, *(f"past{i}" for i in cached)],
             [*(f"scored_{name}" for name in Scores._fields), *(f"cache{i}" for i in cached)],
         ),

@@ -45,8 +45,9 @@ def hardware() -> Iterator[Hardware]:
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_MMAP_MAX, 0)
         libc.mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
-    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(cache, "16384")  # of compiled kernels, one for each shape
+    # A kernel is compiled for each shape. oneDNN's cache of them is small; torch's holds buffers.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "4096")
+    os.environ.setdefault("LRU_CACHE_CAPACITY", "256")
     torch.set_flush_denormal(True)  # a softmax's tail is full of them, and they are slow
     device = torch.device("cpu")
     if torch.cuda.is_available():

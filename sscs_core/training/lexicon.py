@@ -18,15 +18,19 @@ def learn_vocabulary(samples: Iterable[Sample], config: Config) -> Vocabulary:
     prose: defaultdict[str, Counter[str]] = defaultdict(Counter)
     symbols: Counter[str] = Counter()
     for request, answers, project, _ in samples:
-        labels = set(request.code.labels)
+        labels = set(request.code.labels).union(*request.code.lines)
         symbols.update({*filter(is_inner, labels), *request.code.roles} - {""})
         code[project].update(w for label in labels if not is_inner(label) for w, _ in split(label))
         prose[project].update(word for text in answers for word, _ in split(text))
     kept = ("", *SYMBOLS, *sorted(symbol for symbol, count in symbols.items() if count > 1))
     code_words, prose_words = _pooled(code.values()), _pooled(prose.values())
     if not config.subwords:
-        parts = (Pieces.learn(w, config.vocabulary, False) for w in (code_words, prose_words))
-        return Vocabulary(next(parts), next(parts), kept)
+        # Words seen once stay out, so that the vector for an unknown word gets trained.
+        common = {word: count for word, count in code_words.items() if count > 1}
+        size = config.vocabulary
+        return Vocabulary(
+            Pieces.learn(common, size, False), Pieces.learn(prose_words, size, False), kept
+        )
     for word, count in prose_words.items():
         code_words[word] += _PROSE_WEIGHT * count
     shared = Pieces.learn(code_words, config.vocabulary, True)

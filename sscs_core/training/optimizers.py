@@ -11,8 +11,6 @@ from sscs_core.training.recipe import Recipe
 def build_optimizers(network: nn.Module, recipe: Recipe) -> list[torch.optim.Optimizer]:
     """Use Adam alone, or Muon for the hidden matrices and AdamW for the rest."""
     rate, decay = recipe.learning_rate, recipe.weight_decay
-    if recipe.optimizer == "adam":
-        return [torch.optim.AdamW(network.parameters(), rate, weight_decay=decay, fused=True)]
     tables = {id(m.weight) for m in network.modules() if isinstance(m, nn.Embedding)}
     hidden, embeddings, rest = [], [], []
     for parameter in network.parameters():
@@ -22,6 +20,11 @@ def build_optimizers(network: nn.Module, recipe: Recipe) -> list[torch.optim.Opt
             hidden.append(parameter)
         else:
             rest.append(parameter)
+    if recipe.optimizer == "adam":
+        # The same as the Transformer's habit of multiplying embeddings by the root of the width.
+        scaled = {"params": embeddings, "lr": rate * embeddings[0].shape[1] ** 0.5}
+        all_groups: list[dict[str, Any]] = [scaled, {"params": hidden + rest}]
+        return [torch.optim.AdamW(all_groups, rate, weight_decay=decay, fused=True)]
     # Embeddings are an order of magnitude larger than other weights, so their steps are too.
     groups: list[dict[str, Any]] = [{"params": embeddings, "lr": 4 * rate}, {"params": rest}]
     return [

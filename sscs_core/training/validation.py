@@ -10,7 +10,8 @@ import numpy as np
 from sscs_core.features.words import subtokens
 from sscs_core.inference.writer import Writer
 from sscs_core.records import SUMMARY
-from sscs_core.training.metrics import codexglue_bleu, rouge_l
+from sscs_core.training.evaluation import tokenized
+from sscs_core.training.metrics import bleu, rouge_l
 from sscs_core.training.samples import Corpus, Sample
 
 UNCALIBRATED = (2.0, 2.5)
@@ -42,15 +43,16 @@ def half_unaided(samples: Sequence[Sample]) -> list[Sample]:
 
 
 def scores(writer: Writer, samples: Sequence[Sample]) -> dict[str, float]:
-    """Return the mean BLEU and ROUGE-L of the summaries, over subtokens without punctuation."""
+    """Return the mean BLEU and ROUGE-L of the summaries, as `sscs eval` computes them."""
     samples = summaries_only(samples)
     written = writer.write([sample.request for sample in samples])
     pairs = [
-        (_plain(w[0].text), _plain(s.answers[0])) for w, s in zip(written, samples, strict=True)
+        (tokenized(w[0].text), tokenized(s.answers[0]))
+        for w, s in zip(written, samples, strict=True)
     ]
     return {
         name: fmean([metric(*pair) for pair in pairs] or [0])
-        for name, metric in (("bleu", codexglue_bleu), ("rouge_l", rouge_l))
+        for name, metric in (("bleu", bleu), ("rouge_l", rouge_l))
     }
 
 

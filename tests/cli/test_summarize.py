@@ -1,7 +1,6 @@
 import json
 
 import pytest
-
 from commands import ADD, sscs
 
 FILES = {

@@ -5,8 +5,8 @@ import subprocess
 import sys
 
 import pytest
-
 from commands import ADD, sscs
+
 from sscs_core.inference.bundle import FORMAT, SHIPPED, Bundle
 
 

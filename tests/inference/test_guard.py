@@ -1,6 +1,6 @@
 import pytest
-
 import tiny
+
 from sscs_core.inference.fallback import spelled_out
 from sscs_core.inference.guard import Grounds
 from sscs_core.records import SUMMARY, Ask, Example, Request, Task
