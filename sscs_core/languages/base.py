@@ -104,6 +104,11 @@ class Definition(ABC):
                 found.append(each)
         return found
 
+    @cached_property
+    def documented_members(self) -> frozenset[str]:
+        """The names of the members that have a doc."""
+        return frozenset(member.name for member in self.members if member.doc)
+
     @property
     def constructors(self) -> list[Definition]:
         """A class's constructors."""

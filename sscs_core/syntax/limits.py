@@ -42,13 +42,14 @@ class TimedParser:
     def __init__(self, language: Language) -> None:
         self._parser = Parser(language)
         self._deadline = time.thread_time() + MAX_PARSE_SECONDS
+        self._earliest = time.monotonic() + MAX_PARSE_SECONDS  # by a clock that is cheap to read
 
     def parse(self, data: bytes, stale: Tree | None = None) -> Tree:
         """Parse a text, reusing the edited tree of its last version."""
         deadline = self._deadline
 
         def is_late(*_: object) -> bool:
-            return time.thread_time() > deadline
+            return time.monotonic() > self._earliest and time.thread_time() > deadline
 
         def read(offset: int, _: Point) -> bytes:
             # A scanner that looks far ahead reports no progress, but it does keep reading.

@@ -160,20 +160,35 @@ class Source:
         tree = self._tree or self._stale
         if tree and not (self._is_stand_in or (self._tree and self.has_error)):
             # An edit can join or part a "\r\n" pair, which changes the byte before it.
-            start = max(edit.start - 1, 0)
-            first = self._point(start)
+            start, end = max(edit.start - 1, 0), edit.start + len(new)
+            if self._parsed is self.data and not _LONE_CR.search(
+                after.data, start, after.line_end(end) + 2
+            ):
+                after._parsed = after.data  # spares a CRLF file a scan of all its lines
+            first = self._point(start, *self._landmark(start))
             if self._tree:
-                after._new = Span(after.line_start(start), after.line_end(edit.start + len(new)))
+                after._new = Span(after.line_start(start), after.line_end(end))
             after._stale = tree.copy()
             after._stale.edit(
                 start,
                 edit.end,
-                edit.start + len(new),
+                end,
                 first,
                 self._point(edit.end, start, first[0]),
-                after._point(edit.start + len(new), start, first[0]),
+                after._point(end, start, first[0]),
             )
         return after
 
-    def _point(self, offset: int, known: int = 0, known_row: int = 0) -> tuple[int, int]:
+    def _landmark(self, offset: int) -> tuple[int, int]:
+        """Find an earlier offset whose row the tree knows, to count lines from there."""
+        if not self._tree:
+            return 0, 0
+        node = self._tree.root_node.descendant_for_byte_range(offset, offset)
+        return (
+            (node.start_byte, node.start_point.row)
+            if node and node.start_byte <= offset
+            else (0, 0)
+        )
+
+    def _point(self, offset: int, known: int, known_row: int) -> tuple[int, int]:
         return known_row + self.breaks_between(known, offset), offset - self.line_start(offset)

@@ -149,8 +149,8 @@ class PythonDefinition(Definition):
             self.owner,
             lambda name: (b for c in classes.get(name, ()) for b in c.bases if "." not in b),
         )
-        inherited = (m for name in family[1:] for c in classes.get(name, ()) for m in c.members)
-        return any(member.name == self.name and member.doc for member in inherited)
+        ancestors = (each for name in family[1:] for each in classes.get(name, ()))
+        return any(self.name in each.documented_members for each in ancestors)
 
     @property
     def is_stub(self) -> bool:
