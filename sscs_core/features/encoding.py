@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sscs_core.features.config import Config
 from sscs_core.features.vocabulary import PAD, Vocabulary
-from sscs_core.features.words import stem, stems
+from sscs_core.features.words import jaccard, stem, stems
 from sscs_core.records import Code, Example, Request, Task
 
 Ints = NDArray[np.int64]
@@ -95,7 +95,7 @@ def encode(request: Request, config: Config, vocabulary: Vocabulary) -> Features
     for rank, (example, (words, their_name, _)) in enumerate(zip(examples, theirs, strict=True)):
         others = frozenset().union(*(t[2] for i, t in enumerate(theirs) if i != rank))
         overlap = _Overlap(32, (own, words, name, their_name, others))
-        likeness = round(_LIKENESS_STEPS * len(own & words) / max(len(own | words), 1))
+        likeness = round(_LIKENESS_STEPS * jaccard(own, words))
         start = config.max_nodes + _NAME_LENGTH + rank * EXAMPLE_LENGTH
         head = sequence.add_example(example, code, likeness, overlap, start)
         pairs += [(head, 1), (head, head + 1)]

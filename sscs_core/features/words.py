@@ -1,7 +1,7 @@
 """Text as lower-cased subtokens, with case and spacing kept on the side."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -68,3 +68,15 @@ def stem(word: str) -> str:
 def stems(*texts: str) -> frozenset[str]:
     """Return the stems of all the subtokens of some texts."""
     return frozenset(stem(word) for text in texts for word in subtokens(text))
+
+
+def jaccard(first: Set[object], second: Set[object]) -> float:
+    """Return the share of two sets' members that both hold."""
+    shared = len(first & second)
+    return shared / max(len(first) + len(second) - shared, 1)
+
+
+FUNCTION_WORDS = stems(
+    "a an the this that these those it its of to for from in into on at by with as and or if is are"
+    " be been being was has have will which whether when given specified return get"
+)

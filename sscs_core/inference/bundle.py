@@ -34,7 +34,7 @@ class Bundle:
     steps: int  # of all training so far, with the bundles it started from
     minutes: float
     corpus: str
-    calibration: tuple[float, float]  # slope and offset, from a score to a confidence's logit
+    calibration: tuple[float, float]  # slope and offset, from a merit to a confidence's logit
 
     @classmethod
     def open(cls, folder: Path) -> Bundle:

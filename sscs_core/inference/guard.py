@@ -1,74 +1,79 @@
-"""The grounding guard: which candidates may be shown."""
+"""Chooses, among one ask's scored candidates, the one that is likeliest to be true."""
 
-import re
-from functools import cached_property
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
-from sscs_core.features.encoding import code_stems, is_inner
-from sscs_core.features.words import stem, stems, subtokens
-from sscs_core.records import Request
+from sscs_core.features.vocabulary import Pieces
+from sscs_core.features.words import FUNCTION_WORDS, jaccard, stem, stems, subtokens
+from sscs_core.inference.form import Form
+from sscs_core.inference.grounds import Grounds, trust
+from sscs_core.inference.ranking import Scored
+from sscs_core.records import Request, Task
 
-_WORD = re.compile(r"[^\W\d]\w*")
-_IDENTIFIER = re.compile(r"\w*(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|_)\w*")
-_MARKUP = re.compile(
-    r">>>|[@`{}\\\ufffd\u2047]|(?:^|\s):\w|::|</?\w+>|\*/|/\*|\"\"\"|\b(?:TODO|FIXME)\b"
-)
-FUNCTION_WORDS = stems(
-    "a an the this that these those it its of to for from in into on at by with as and or if is are"
-    " be been being was has have will which whether when given specified return get"
-)
+MIN_TRUST = 0.4
+# Against a unit of score, chosen on validation.
+_CONSENSUS, _NAMED, _UNSUPPORTED, _REPEATED = 2.0, 0.6, 0.05, 0.08
+_TEMPERATURE = 0.3
 
 
-class Grounds:
-    """What one request's code supports."""
+class Choice(NamedTuple):
+    """A sentence, with the merit from which its confidence follows."""
 
-    def __init__(self, request: Request) -> None:
-        self._code = request.code
-        self._siblings = [e for e in request.examples if e.owner == request.code.owner]
-        self._supported = code_stems(request.code) | FUNCTION_WORDS
-        self._told = stems(*(example.summary for example in request.examples))
+    text: str
+    merit: float
 
-    @cached_property
-    def _names(self) -> dict[str, str]:
-        """Each identifier of the function and its class, by its letters alone."""
-        code = self._code
-        labels = [code.owner, *(label for label in code.labels if not is_inner(label))]
-        labels += [text for example in self._siblings for text in (example.name, example.summary)]
-        names = _WORD.findall(" ".join(labels))
-        return {"".join(subtokens(name)): name for name in reversed(names)}
 
-    def polish(self, text: str) -> str | None:
-        """Give identifiers their real case, or return None for a sentence to drop."""
-        words = [stem(word) for word in subtokens(text)]
-        if not words or _MARKUP.search(text) or _is_unbalanced(text) or _repeats(words):
+class _Candidate(NamedTuple):
+    text: str
+    scored: Scored
+    terms: frozenset[object]  # its stems, and their pairs
+
+
+class Guard:
+    """Filters and ranks the candidates of one request."""
+
+    def __init__(self, request: Request, prose: Pieces) -> None:
+        self._request, self._prose = request, prose
+        self._form, self._grounds = Form(request), Grounds(request)
+
+    def choose(self, scored: Sequence[Scored]) -> Choice | None:
+        """Return the best candidate that is well formed and borrows no doubtful word."""
+        candidates = []
+        for one in scored:
+            if text := self._form.polish(self._prose.decode(one.target.pieces, one.shapes)):
+                roots = [stem(word) for word in subtokens(text)]
+                candidates.append(_Candidate(text, one, frozenset([*roots, *pairwise(roots)])))
+        if not candidates:
             return None
-        for written in _IDENTIFIER.findall(text):
-            letters = "".join(subtokens(written))
-            real = self._names.get(letters) or self._names.get(letters.removesuffix("s"))
-            if real is None:
-                return None
-            if letters in self._names and real.strip("_") != written.strip("_"):
-                text = re.sub(rf"\b{re.escape(written)}\b", real, text)
-        if not _IDENTIFIER.match(text):
-            text = text[0].upper() + text[1:]
-        return text.rstrip(".,;: ") + "."
+        best = max(candidate.scored.score for candidate in candidates)
+        weights = [math.exp((c.scored.score - best) / _TEMPERATURE) for c in candidates]
+        choices = []
+        for candidate in filter(self._is_grounded, candidates):
+            # Minimum risk: what the other candidates agree on is seldom false.
+            shared = (jaccard(candidate.terms, other.terms) for other in candidates)
+            consensus = sum(w * s for w, s in zip(weights, shared, strict=True)) / sum(weights)
+            choices.append(Choice(candidate.text, self._merit(candidate) + _CONSENSUS * consensus))
+        return max(choices, key=lambda choice: choice.merit, default=None)
 
-    def is_borrowed(self, word: str) -> bool:
-        """Tell whether only an example, and not the code, has this content word."""
-        root = stem(word)
-        return root in self._told and root not in self._supported
+    def _is_grounded(self, candidate: _Candidate) -> bool:
+        scored = candidate.scored
+        is_summary = self._request.asks[scored.target.ask].task is Task.SUMMARY
+        if is_summary and self._grounds.is_echo(subtokens(candidate.text)):
+            return False
+        words = [(word, scored.chances[i]) for i, word in self._prose.words(scored.target.pieces)]
+        return all(trust(e) >= MIN_TRUST for _, e in self._grounds.borrowed(words, scored.score))
 
-
-def _is_unbalanced(text: str) -> bool:
-    count = text.count
-    return count('"') % 2 == 1 or count("(") != count(")") or count("[") != count("]")
-
-
-def _repeats(words: list[str]) -> bool:
-    pairs = list(zip(words, words[1:], strict=False))  # noqa: RUF007
-    triples = list(zip(words, words[1:], words[2:], strict=False))
-    return (
-        any(first == second for first, second in pairs)
-        or any(a == c and joint in ("and", "or", "of") for a, joint, c in triples)
-        or any(pair == later for pair, later in zip(pairs, pairs[2:], strict=False))
-        or len(set(triples)) < len(triples)
-    )
+    def _merit(self, candidate: _Candidate) -> float:
+        ask, words = self._request.asks[candidate.scored.target.ask], subtokens(candidate.text)
+        name = stems(ask.subject if ask.task is Task.PARAM else self._request.code.name)
+        name -= FUNCTION_WORDS
+        content = [root for root in map(stem, words) if root not in FUNCTION_WORDS]
+        named = len(name & candidate.terms) / len(name) if name else 1
+        return (
+            candidate.scored.score
+            + _NAMED * (named if ask.task in (Task.SUMMARY, Task.PARAM) else 0.5)
+            - _UNSUPPORTED * self._grounds.unsupported(words)
+            - _REPEATED * (len(content) - len(set(content)))
+        )

@@ -14,8 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sscs_core.features.words import stem, stems, subtokens
-from sscs_core.inference.guard import FUNCTION_WORDS
+from sscs_core.features.words import FUNCTION_WORDS, stem, stems, subtokens
 from sscs_core.project.entries import Entry, Profile
 from sscs_core.project.likeness import Comparer, Signals, likeness
 from sscs_core.records import Example, Kind, Param

@@ -3,8 +3,7 @@
 import math
 from typing import NamedTuple
 
-from sscs_core.features.words import stem, stems, subtokens
-from sscs_core.inference.guard import FUNCTION_WORDS
+from sscs_core.features.words import FUNCTION_WORDS, jaccard, stem, stems, subtokens
 from sscs_core.project.entries import Entry, Profile
 
 
@@ -47,8 +46,8 @@ class Comparer:
         name, told = subtokens(other.name), stems(entry.summary) - FUNCTION_WORDS
         return Signals(
             weighted_words,
-            _jaccard(self._words, frozenset(other.words)),
-            _jaccard(self._name_stems, stems(other.name)),
+            jaccard(self._words, frozenset(other.words)),
+            jaccard(self._name_stems, stems(other.name)),
             own.name == other.name,
             self._name[:1] == name[:1],
             self._name[-1:] == name[-1:],
@@ -64,8 +63,3 @@ class Comparer:
 def likeness(signals: Signals) -> float:
     """Weigh the evidence."""
     return sum(weight * signal for weight, signal in zip(WEIGHTS, signals, strict=True))
-
-
-def _jaccard(first: frozenset[str], second: frozenset[str]) -> float:
-    shared = len(first & second)
-    return shared / max(len(first) + len(second) - shared, 1)

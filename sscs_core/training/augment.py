@@ -3,8 +3,7 @@
 import random
 import re
 
-from sscs_core.features.words import Word, join, split, stem, subtokens
-from sscs_core.inference.guard import FUNCTION_WORDS
+from sscs_core.features.words import FUNCTION_WORDS, Word, join, split, stem, subtokens
 from sscs_core.records import SUMMARY, Code, Example, Kind
 from sscs_core.training.recipe import Recipe
 from sscs_core.training.samples import Sample
@@ -50,6 +49,8 @@ def varied(sample: Sample, recipe: Recipe, chance: random.Random) -> Sample:
     code, examples, asks = sample.request
     answers = dict(zip(asks, sample.answers, strict=True))
     summary = answers.get(SUMMARY, "")
+    if chance.random() >= recipe.exact_examples:  # they teach nothing but to copy whole
+        examples = tuple(example for example in examples if example.summary != summary)
     if chance.random() >= recipe.with_examples:
         examples = ()
     elif chance.random() < 0.25:  # as in a project with few docs

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable
 
 from sscs_core.features.encoding import is_inner
 from sscs_core.features.words import subtokens
-from sscs_core.inference.guard import Grounds
+from sscs_core.inference.form import Form
 from sscs_core.records import Ask, Code, Example, Task
 from sscs_core.training.samples import Sample
 
@@ -31,7 +31,7 @@ def trimmed(text: str, examples: Iterable[Example]) -> str:
     return text
 
 
-def is_description(ask: Ask, text: str, grounds: Grounds) -> bool:
+def is_description(ask: Ask, text: str, form: Form) -> bool:
     """Tell whether a sentence describes, in words that the guard would let us write."""
     words = subtokens(text)
     shortest = 3 if ask.task is Task.SUMMARY else 2
@@ -40,7 +40,7 @@ def is_description(ask: Ask, text: str, grounds: Grounds) -> bool:
         and text.isascii()
         and sum(not (c.isalpha() or c == " ") for c in text) <= 2 + len(text) // 8
         and not _NO_DESCRIPTION.search(text)
-        and grounds.polish(text) is not None
+        and form.polish(text) is not None
     )
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sscs_core.docstrings.reading import prose_of
 from sscs_core.features.graph import code_of
-from sscs_core.inference.guard import Grounds
+from sscs_core.inference.form import Form
 from sscs_core.languages.registry import language_for
 from sscs_core.project.entries import Entry, Profile, entry_of, profile_of
 from sscs_core.project.files import origin, read, walk
@@ -67,11 +67,11 @@ def mine(
             continue
         seen |= keys
         request = Request(code, index.examples(path, profile, _EXAMPLES))
-        grounds = Grounds(request)
+        form = Form(request)
         clean = {
             ask: trimmed(text, request.examples)
             for ask, text in sentences.items()
-            if is_description(ask, text, grounds)
+            if is_description(ask, text, form)
         }
         part = path in validation if held_out is None else held_out
         sample = Sample(request._replace(asks=tuple(clean)), tuple(clean.values()), root.name, part)

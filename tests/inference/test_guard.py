@@ -1,13 +1,17 @@
+import numpy as np
 import pytest
 import tiny
 
+from sscs_core.features.targets import Target
 from sscs_core.inference.fallback import spelled_out
-from sscs_core.inference.guard import Grounds
+from sscs_core.inference.form import Form
+from sscs_core.inference.guard import Guard
+from sscs_core.inference.ranking import Scored
 from sscs_core.records import SUMMARY, Ask, Example, Request, Task
 
 CODE = tiny.code("def is_tuple(maxSize, raw_value):\n    return HTTPReader(raw_value) is tuple\n")
 TWIN = Example("is_iterator", "Other", "Checks for an iterator.", frozenset({"is", "iterator"}))
-GROUNDS = Grounds(Request(CODE, (TWIN,)))
+FORM = Form(Request(CODE, (TWIN,)))
 
 
 @pytest.mark.parametrize(
@@ -24,11 +28,14 @@ GROUNDS = Grounds(Request(CODE, (TWIN,)))
         "Reads <b>it</b>.",
         "Reads it (once.",
         "TODO read it.",
+        "Reads the and count.",
+        "Reads a value for the.",
+        "Reads the raw value for a raw value.",
         "...",
     ],
 )
 def test_a_malformed_or_ungrounded_sentence_is_dropped(text):
-    assert GROUNDS.polish(text) is None
+    assert FORM.polish(text) is None
 
 
 @pytest.mark.parametrize(
@@ -37,15 +44,49 @@ def test_a_malformed_or_ungrounded_sentence_is_dropped(text):
         ("reads rawValue with an HttpReader", "Reads raw_value with an HTTPReader."),
         ("max_size is the limit,", "maxSize is the limit."),
         ("Reads raw values.", "Reads raw values."),
+        ("Uses a HTTP reader.", "Uses a HTTPReader."),
+        ("Gives a item an value, a one and an hour.", "Gives an item a value, a one and an hour."),
     ],
 )
 def test_identifiers_get_their_real_case(text, polished):
-    assert GROUNDS.polish(text) == polished
+    assert FORM.polish(text) == polished
 
 
-def test_a_content_word_that_only_an_example_has_is_borrowed():
-    words = ["checks", "for", "an", "iterators", "tuple", "unheard"]
-    assert [word for word in words if GROUNDS.is_borrowed(word)] == ["checks", "iterators"]
+def chosen(code, examples, *candidates):
+    """Return the guard's choice among sentences, each with the model's score."""
+    prose, scored = tiny.model()[1].prose, []
+    for text, score in candidates:
+        pieces, shapes, _ = zip(*prose.encode(text), strict=True)
+        scored.append(Scored(Target(0, pieces), score, np.full(len(pieces), 0.9), list(shapes)))
+    choice = Guard(Request(code, examples), prose).choose(scored)
+    return choice and choice.text
+
+
+def test_what_sets_a_near_twin_apart_is_not_copied():
+    false, true = ("Tests a tuple for an iterator.", -0.1), ("Tests for a tuple.", -0.9)
+    assert chosen(CODE, (TWIN,), false, true) == true[0]
+    assert chosen(CODE, (TWIN,), false) is None
+
+
+def test_a_twins_sentence_is_not_repeated_for_another_name():
+    withdraw = tiny.code("def withdraw(self, amount):\n    self.balance -= amount\n")
+    words = frozenset({"deposit", "self", "amount", "balance"})
+    examples = (Example("deposit", "", "Add money.", words),) * 2
+    assert chosen(withdraw, examples, ("Add money.", -0.1)) is None
+    assert chosen(withdraw, examples, ("Withdraw money.", -0.1)) == "Withdraw money."
+
+
+def test_the_projects_voice_is_kept():
+    words = frozenset({"is", "raw", "value", "max", "size"})
+    examples = tuple(Example(f"is_{n}", "", f"Predicate for a {n}.", words) for n in ("set", "map"))
+    voiced, plain = ("Predicate for a tuple.", -0.2), ("Is a tuple.", -0.9)
+    assert chosen(CODE, examples, voiced, plain) == voiced[0]
+
+
+def test_a_detail_that_no_other_candidate_has_loses_to_their_consensus():
+    odd = ("Sorts each tuple by colour.", -0.5)
+    agreeing = [(f"Tests {word} raw value for a tuple.", -0.55) for word in ("a", "the", "this")]
+    assert chosen(CODE, (), odd, *agreeing).startswith("Tests")
 
 
 @pytest.mark.parametrize(
