@@ -20,7 +20,7 @@ from tests.lsp_client import Editor, Refused, started
 
 ROUNDS = 20
 IN_FLIGHT = 25
-MOST_GROWTH = 0.02  # from the third quarter of the run to the last
+MOST_GROWTH = 0.005  # from the third quarter of the run to the last
 
 # A documented function, a bare one, and a constant. The numbers after "0x" get edited.
 FILES = {
@@ -41,11 +41,13 @@ FILES = {
 
 def step(editor: Editor, uri: str, rng: random.Random) -> asyncio.Future[Any]:
     """Edit and hover. Every text is new, but few reach the model, which costs the most."""
-    inside, outside = (found.span() for found in re.finditer(r"0x\w+", editor.texts[uri]))
-    before, number, chance = editor.texts[uri], hex(rng.getrandbits(32)), rng.random()
-    editor.change(uri, (*(inside if chance < 0.12 else outside), number))
+    inside, outside = (found.span() for found in re.finditer(r"0x[\w+]+", editor.texts[uri]))
+    # New code from a small stock of words, so that the bounded caches fill early in the run.
+    number = "+".join(hex(rng.randrange(64)) for _ in range(5))
+    before, chance = editor.texts[uri], rng.random()
+    editor.change(uri, (*(inside if chance < 0.42 else outside), number))
     reply: asyncio.Future[Any] = editor.hover(uri, "scale_")
-    if 0.02 < chance < 0.12:  # the user thinks better of it
+    if 0.02 < chance < 0.42:  # the user thinks better of it
         editor.notify("$/cancelRequest", id=editor.last_id)
         editor.change(uri, (inside[0], inside[0] + len(number), before[slice(*inside)]))
     elif chance > 0.99:

@@ -278,6 +278,11 @@ async def test_a_bad_option_is_named_and_the_rest_goes_on(editor, root, option):
     assert await editor.hover(editor.open(root / "a.py", CODE), "add_up")
 
 
+async def test_an_unknown_finding_code_is_named(editor):
+    editor.configure(ignore=["SSCS999"])
+    assert "SSCS999" in (await editor.hear("window/showMessage"))["message"]
+
+
 async def test_a_missing_model_is_named_once(editor, root):
     editor.configure(model="no-such-bundle")
     uri = editor.open(root / "a.py", CODE)

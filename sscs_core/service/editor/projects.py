@@ -12,6 +12,7 @@ from sscs_core.service.editor.assistant import Assistant
 from sscs_core.service.editor.idle import Idle
 from sscs_core.service.editor.indexer import Indexer, Progress
 from sscs_core.service.editor.sidecar import Sidecar
+from sscs_core.service.targets import vet_codes
 
 NOWHERE = Path(os.devnull).absolute()  # the root of unsaved files when no folder is open
 
@@ -83,6 +84,7 @@ class Projects:
         for overrides in (self._overrides, {}):
             try:
                 settings = load_settings(root, overrides)
+                vet_codes(settings)
             except SscsError as error:
                 self._warn(str(error))
                 continue
