@@ -76,10 +76,11 @@ def _may_cover(definition: Definition, base: str, name: str) -> bool:
     is_raised_too = re.search(rf"\b(?:raise|new) +(?:\w+\.)*{re.escape(base)}\b", code)
     if name.endswith(base) or base in _ROOTS:
         return base != "Error" or not is_raised_too
-    classes = {d.name: d.bases for d in definition.file.definitions() if d.kind is Kind.CLASS}
+    classes = definition.file.classes
     ancestors = [name]
     for each in ancestors:
-        ancestors += {_last(parent) for parent in classes.get(each, ())} - {*ancestors}
+        parents = classes[each][-1].bases if each in classes else ()
+        ancestors += {_last(parent) for parent in parents} - {*ancestors}
     if base in ancestors:
         return True
     wide = getattr(builtins, base, None)

@@ -297,7 +297,11 @@ def toolchain_homes(variable: str, program: str) -> list[Path]:
 
 @dataclass(frozen=True)
 class SourceFile:
-    """One version of a file in a known language."""
+    """One version of a file in a known language.
+
+    It keeps no definition that refers back to it. The garbage collector cannot see how large a
+    tree is, and would leave those in a cycle to pile up.
+    """
 
     path: PurePath
     language: Language
@@ -305,17 +309,13 @@ class SourceFile:
 
     def definitions(self, within: Span | None = None) -> list[Definition]:
         """Find the definitions, or those that overlap a span, outer before inner."""
-        return self.language.definitions(self, within) if within else list(self._definitions)
-
-    @cached_property
-    def _definitions(self) -> list[Definition]:
-        return self.language.definitions(self)
+        return self.language.definitions(self, within)
 
     @cached_property
     def classes(self) -> dict[str, list[Definition]]:
         """The file's types by name."""
         found: dict[str, list[Definition]] = {}
-        for each in self._definitions:
+        for each in replace(self).definitions():  # a copy's, so that they do not refer back
             if each.kind == Kind.CLASS:
                 found.setdefault(each.name, []).append(each)
         return found

@@ -10,23 +10,24 @@ from typing import TYPE_CHECKING
 from sscs_core.syntax.nodes import walk
 
 if TYPE_CHECKING:
-    from sscs_core.languages.base import SourceFile
+    from sscs_core.languages.base import Definition, SourceFile
 
 
 def same_code(old: SourceFile, new: SourceFile) -> bool:
     """Tell whether two versions differ only in their definitions' docs and in layout."""
-    known = {old.source.text(d.doc) for d in old.definitions() if d.doc}
-    changed = (d for d in new.definitions() if d.doc and new.source.text(d.doc) not in known)
+    before, after = old.definitions(), new.definitions()
+    known = {old.source.text(d.doc) for d in before if d.doc}
+    changed = (d for d in after if d.doc and new.source.text(d.doc) not in known)
     return all(d.doc_is_inert for d in changed) and all(
-        ours == theirs for ours, theirs in zip_longest(_code(old), _code(new))
+        ours == theirs for ours, theirs in zip_longest(_code(old, before), _code(new, after))
     )
 
 
-def _code(file: SourceFile) -> Iterator[tuple[int, str, bytes]]:
+def _code(file: SourceFile, definitions: list[Definition]) -> Iterator[tuple[int, str, bytes]]:
     """Yield the tree's shape and every token and comment that is not part of a doc."""
     language, data = file.language, file.source.data
     strings = language.shapes.strings
-    docs = sorted((d.doc for d in file.definitions() if d.doc), reverse=True)
+    docs = sorted((d.doc for d in definitions if d.doc), reverse=True)
     skip_below = sys.maxsize
     opened = []  # held back until their first token, which a comment may precede
     for node, depth in walk(file.source.root, strings):

@@ -46,10 +46,10 @@ class TimedParser:
 
     def parse(self, data: bytes, stale: Tree | None = None) -> Tree:
         """Parse a text, reusing the edited tree of its last version."""
-        deadline = self._deadline
+        earliest, deadline = self._earliest, self._deadline
 
         def is_late(*_: object) -> bool:
-            return time.monotonic() > self._earliest and time.thread_time() > deadline
+            return time.monotonic() > earliest and time.thread_time() > deadline
 
         def read(offset: int, _: Point) -> bytes:
             # A scanner that looks far ahead reports no progress, but it does keep reading.

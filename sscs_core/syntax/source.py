@@ -156,7 +156,8 @@ class Source:
     def edited(self, edit: Edit) -> Source:
         """Return the version after an edit."""
         new = edit.text.encode()
-        after = Source(self.data[: edit.start] + new + self.data[edit.end :], self.grammar)
+        old = memoryview(self.data)
+        after = Source(b"".join((old[: edit.start], new, old[edit.end :])), self.grammar)
         tree = self._tree or self._stale
         if tree and not (self._is_stand_in or (self._tree and self.has_error)):
             # An edit can join or part a "\r\n" pair, which changes the byte before it.

@@ -1,4 +1,6 @@
+import gc
 import random
+import weakref
 
 import pytest
 
@@ -62,3 +64,17 @@ def test_an_edit_leaves_the_old_version_whole():
     old = parse("a.py", b"def f(a): pass")
     assert old.edited(Edit(4, 5, "longer")).definitions()[0].name == "longer"
     assert old.definitions()[0].name_node.text == b"f"
+
+
+@pytest.mark.parametrize("suffix", SOURCES)
+def test_a_tree_is_freed_without_the_garbage_collector(suffix):
+    gc.disable()
+    try:
+        file = parse(f"a.{suffix}", SOURCES[suffix].encode())
+        assert described(file.definitions())
+        assert all(each.members is not None for named in file.classes.values() for each in named)
+        source = weakref.ref(file.source)
+        del file
+        assert source() is None
+    finally:
+        gc.enable()
