@@ -23,7 +23,8 @@ QUERIES = 400
 
 def shortlists(origin, corpus):
     """Yield the signals of each query's candidates, and how near their summaries are."""
-    pairs, index = read_project(Settings(corpus / origin.name), origin.languages)
+    top = corpus / origin.name
+    pairs, index = read_project(top, Settings(top), origin.languages)
     uses = Counter(pair.sentences[SUMMARY] for pair in pairs)
     for pair in [pair for pair in pairs if uses[pair.sentences[SUMMARY]] == 1][:QUERIES]:
         wanted = " ".join(subtokens(pair.sentences[SUMMARY]))

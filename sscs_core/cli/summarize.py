@@ -50,7 +50,7 @@ def summarize(
     report = Report(console)
     for _ in report.run(found, None, work):
         pass
-    if as_json and (rows or not console.refused):
+    if as_json:
         console.print(json.dumps(rows, indent=2).encode() + b"\n")
     report.note_skipped()
     console.exit()

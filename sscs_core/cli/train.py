@@ -1,75 +1,20 @@
 """sscs-train."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from importlib.util import find_spec
-from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from sscs_core.cli.console import Command
+from sscs_core.cli.train_data import DataFlags
 from sscs_core.features.config import PRESETS
 from sscs_core.inference.bundle import SHIPPED
 from sscs_core.records import SscsError
 
-if TYPE_CHECKING:
-    from sscs_core.training.samples import Sample
-
 _DEFAULT_MINUTES = 10
 _PATH = click.Path(path_type=Path)
-
-
-@dataclass(frozen=True)
-class _Data:
-    """The flags that say what to learn from."""
-
-    languages: tuple[str, ...]
-    source: Path | None
-    data: Path | None
-    valid: Path | None
-    prepared: Path | None
-    manifest: Path | None
-    exclude: tuple[Path, ...]
-
-    def check(self) -> None:
-        if sum(map(bool, (self.source, self.data, self.prepared))) > 1:
-            raise SscsError("pass only one of --source, --data and --prepared")
-        if (self.manifest and not self.source) or (self.valid and not self.data):
-            raise SscsError("--manifest goes with --source, and --valid with --data")
-        named = (self.source, self.data, self.valid, self.prepared, self.manifest, *self.exclude)
-        for path in filter(None, named):
-            path.stat()
-        if self.source and not self.source.is_dir():
-            raise SscsError(f"{self.source}: --source takes a folder")
-
-    def samples(self) -> tuple[Iterable["Sample"], str]:
-        from sscs_core.languages.registry import LANGUAGES
-        from sscs_core.training import corpus
-
-        if unknown := set(self.languages) - LANGUAGES.keys():
-            raise SscsError(f"unsupported language {min(unknown)}; use {', '.join(LANGUAGES)}")
-        if self.data:
-            language = next(iter(self.languages), None)
-            rows = corpus.from_data(self.data, language, False if self.valid else None)
-            held_out = corpus.from_data(self.valid, language, True) if self.valid else ()
-            return chain(rows, held_out), self.data.name
-        if self.source and self.manifest:
-            return corpus.from_manifest(
-                self.manifest, self.source, self.exclude
-            ), self.manifest.name
-        if self.source:
-            return corpus.from_source(self.source, self.languages), self.source.resolve().name
-        return corpus.from_project(self.root(), self.languages), self.root().name
-
-    def root(self) -> Path:
-        from sscs_core.project.settings import enclosing_project, find_root
-
-        here = Path.cwd()
-        if self.source and not enclosing_project(here):
-            return find_root(self.source.resolve())
-        return find_root(here)
 
 
 @click.command(
@@ -99,7 +44,8 @@ class _Data:
     "--minutes",
     type=click.FloatRange(0, min_open=True),
     metavar="N",
-    help=f"How long to train; with --resume, how much longer. [default: {_DEFAULT_MINUTES}]",
+    help="How long to train; with --resume, how much longer."
+    f" [default: the recipe's budget, else {_DEFAULT_MINUTES}]",
 )
 @click.option("--out", type=_PATH, metavar="DIR", help="Save here, and not for this project.")
 @click.option("--resume", is_flag=True, help="Go on from the checkpoint.")
@@ -117,8 +63,7 @@ def main(
     **flags: Any,
 ) -> None:
     """Train a model: by default, tune the shipped one on the current project."""
-    data = _Data(**flags)
-    data.check()
+    data = DataFlags(**flags)
     if prepare:
         from sscs_core.training.samples import write_corpus
 
@@ -132,7 +77,11 @@ def main(
     from sscs_core.training.recipe import RECIPES, TUNING, changed, read_changes
     from sscs_core.training.run import Run, Start, create_run, remove_run
 
-    rival = None
+    if (resume or export) and (recipes or model):
+        raise SscsError(
+            "a checkpoint keeps its own recipe and model; leave out --recipe and --model"
+        )
+    rival, where = None, f" --out {out}" if out else ""
     if out is None:
         from sscs_core.project.models import tuned_folder, unset_folder
 
@@ -147,7 +96,10 @@ def main(
             start = Start(preset, SHIPPED if tunes else model, model_changes)
             create_run(out, data.prepared or data.samples(), data.languages, start, recipe)
         machine.greatest(0)
-        loop = Loop(Run.open(out), machine, minutes if resume else None)
+        run = Run.open(out)
+        if data.prepared:  # it may have moved with the checkpoint
+            run = replace(run, corpus=str(data.prepared.resolve()))
+        loop = Loop(run, machine, minutes if resume else None)
         try:
             if not export:
                 loop.train()
@@ -158,7 +110,7 @@ def main(
     if machine.rank:
         return
     if not all(map(find_spec, ("onnx", "onnxruntime"))):
-        click.echo(f"Trained. Where ONNX is installed, run: sscs-train --export --out {out}")
+        click.echo(f"Trained. Where ONNX is installed, run: sscs-train --export{where}")
         return
 
     from sscs_core.training.publish import publish

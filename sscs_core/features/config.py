@@ -1,7 +1,7 @@
 """The model's settings, which the featurizer, the network and the search share."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 View = Literal["global", "structure", "local"]
 Direction = Literal["forward", "backward"]
@@ -69,3 +69,8 @@ PRESETS = {
         guard=False,
     ),
 }
+
+
+def with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
+    """Turn the lists of JSON or TOML fields into the tuples that frozen settings hold."""
+    return {key: tuple(v) if isinstance(v, list) else v for key, v in fields.items()}

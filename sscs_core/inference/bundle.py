@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sscs_core.features.config import Config
+from sscs_core.features.config import Config, with_tuples
 from sscs_core.records import SscsError
 
 if TYPE_CHECKING:
@@ -46,8 +46,8 @@ class Bundle:
                     f"{folder}: the model has format {version}, and this release reads up to"
                     f" {FORMAT}; upgrade sscs"
                 )
-            config = Config(**_with_tuples(fields.pop("config")))
-            return cls(folder=folder, config=config, **_with_tuples(fields))
+            config = Config(**with_tuples(fields.pop("config")))
+            return cls(folder=folder, config=config, **with_tuples(fields))
         except (FileNotFoundError, NotADirectoryError):
             raise SscsError(f"{folder}: not a model bundle (no {MANIFEST})") from None
         except (ValueError, TypeError, KeyError, AttributeError) as error:
@@ -76,7 +76,3 @@ class Bundle:
         prose = Pieces(self.read(PROSE_PIECES))
         code = prose if self.config.subwords else Pieces(self.read(CODE_PIECES))
         return Vocabulary(code, prose, self.symbols)
-
-
-def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
-    return {key: tuple(v) if isinstance(v, list) else v for key, v in fields.items()}

@@ -31,7 +31,8 @@ class Form:
         """Each identifier of the function and of its class's examples, by its letters alone."""
         code, examples, _ = self._request
         texts = [code.owner, *(label for label in code.labels if not is_inner(label))]
-        texts += [text for e in examples if e.owner == code.owner for text in (e.name, e.summary)]
+        siblings = (example for example in examples if example.owner == code.owner != "")
+        texts += [text for example in siblings for text in (example.name, example.summary)]
         return {_letters(name): name for name in reversed(_WORD.findall(" ".join(texts)))}
 
     def polish(self, text: str) -> str | None:
@@ -47,7 +48,8 @@ class Form:
                 return None
             if letters in self._names and real.strip("_") != written.strip("_"):
                 text = re.sub(rf"\b{re.escape(written)}\b", real, text)
-        text = _ARTICLE.sub(lambda found: found[1] + ("n" if found[2] else ""), text)
+        if "a" not in self._names:  # or it may be a variable, and no article
+            text = _ARTICLE.sub(lambda found: found[1] + ("n" if found[2] else ""), text)
         if not _IDENTIFIER.match(text):
             text = text[0].upper() + text[1:]
         return text.rstrip(".,;: ") + "."

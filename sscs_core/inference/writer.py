@@ -55,6 +55,7 @@ class Writer:
         self, requests: Sequence[Request], between_steps: Callable[[], None] | None = None
     ) -> list[dict[int, Choice]]:
         """Return each request's choices by the number of the ask, where there is one."""
+        requests = [r._replace(examples=r.examples[: self._config.examples]) for r in requests]
         features = self._features(requests)
         asking = (i for i, request in enumerate(requests) if request.asks)
         by_length = sorted(asking, key=lambda i: len(features[i].nodes))

@@ -60,4 +60,8 @@ def serve(bundle: Bundle, device: torch.device, idle_seconds: float) -> None:
 
 
 if __name__ == "__main__":
-    serve(Bundle.open(Path(sys.argv[1])), torch.device(sys.argv[2]), float(sys.argv[3]))
+    try:
+        serve(Bundle.open(Path(sys.argv[1])), torch.device(sys.argv[2]), float(sys.argv[3]))
+    except Exception as error:
+        cause = str(error).partition("\n")[0]
+        sys.exit(f"The GPU worker stopped, and the CPU takes over: {cause}")

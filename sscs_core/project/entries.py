@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sscs_core.docstrings.reading import prose_of
 from sscs_core.features.words import subtokens
 from sscs_core.languages.base import Definition, SourceFile
-from sscs_core.project.files import origin, read
+from sscs_core.project.files import looks_generated, origin, read
 from sscs_core.records import Ask, Example, Kind, Param, Span, SscsError, Task
 
 _READ_BYTES = 1500
@@ -84,10 +84,18 @@ def documented(file: SourceFile) -> list[Entry]:
     return [entry for definition in file.definitions() if (entry := entry_of(definition))]
 
 
-def entries_on_disk(root: Path, path: Path) -> list[Entry]:
-    """Return a saved file's entries, or none if it is unreadable or not the project's own."""
+def own_source(root: Path, path: Path) -> SourceFile | None:
+    """Read a saved file, unless it is unreadable, a test, generated or vendored."""
+    if origin(path, root, b"") != "source":
+        return None
     try:
         file = read(path)
     except SscsError:
-        return []
-    return documented(file) if origin(path, root, file.source.data) == "source" else []
+        return None
+    return None if looks_generated(file.source.data) else file
+
+
+def entries_on_disk(root: Path, path: Path) -> list[Entry]:
+    """Return the entries of a saved file that is the project's own."""
+    file = own_source(root, path)
+    return documented(file) if file else []

@@ -38,7 +38,7 @@ class _Shelf:
         self.postings: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
         self.counts: Counter[str] = Counter()
         self.slots: defaultdict[str, list[int]] = defaultdict(list)
-        self.described: defaultdict[Param, list[int]] = defaultdict(list)
+        self.described: defaultdict[Param, list[tuple[int, str]]] = defaultdict(list)
         self.size = 0
 
     def add(self, held: _Held) -> None:
@@ -50,8 +50,8 @@ class _Shelf:
         self.size += 1
         for term in terms:
             self.postings[term].append(slot)
-        for param, _ in held.entry.descriptions:
-            self.described[param].append(slot)
+        for param, text in held.entry.descriptions:
+            self.described[param].append((slot, text))
 
     def remove(self, path: str) -> None:
         for slot in self.slots.pop(path, ()):
@@ -94,7 +94,7 @@ class ExampleIndex:
         self._shelves: defaultdict[tuple[str, bool], _Shelf] = defaultdict(_Shelf)
 
     def put(self, path: PathLike[str], entries: Sequence[Entry]) -> None:
-        """Replace a file's entries."""
+        """Replace a file's entries; with none, forget it."""
         key = _key(path)
         with self._lock:
             if self._files.get(key, []) == entries:
@@ -107,10 +107,6 @@ class ExampleIndex:
                 self._shelves[_label(entry.profile)].add(_Held(key, order, entry))
             if not entries:
                 del self._files[key]
-
-    def drop(self, path: PathLike[str]) -> None:
-        """Forget a file."""
-        self.put(path, [])
 
     def candidates(self, path: PathLike[str], profile: Profile) -> list[tuple[Entry, Signals]]:
         """Return the shortlist for a definition, without the definition itself."""
@@ -135,20 +131,20 @@ class ExampleIndex:
         key = _key(path)
         with self._lock:
             shelf = self._shelves[_label(profile)]
-            others = [held for slot in shelf.described.get(param, ()) if (held := shelf.held[slot])]
-        others = [h for h in others if h.path != key or h.entry.profile != profile]
+            listed = shelf.described.get(param, ())
+            others = [(text, held) for slot, text in listed if (held := shelf.held[slot])]
+        others = [(t, h) for t, h in others if h.path != key or h.entry.profile != profile]
         # A file's own usage comes first; one name often means many things across a project.
-        near = [held for held in others if held.path == key]
+        near = [(text, held) for text, held in others if held.path == key]
         supported = frozenset(map(stem, profile.words)) | FUNCTION_WORDS
-        for group in (near, others):
-            said = [(dict(h.entry.descriptions)[param], h.entry.profile) for h in group]
-            counts = Counter(text for text, _ in said)
-            # A text that speaks of its own function's doings does not carry over.
-            fitting = {t for t, source in said if stems(t) & _particular(source) <= supported}
-            best = min(fitting, key=lambda text: (-counts[text], text), default=None)
-            if best is None or 2 * counts[best] <= len(said):
+        for group in filter(None, (near, others)):
+            best, count = Counter(text for text, _ in group).most_common(1)[0]
+            if 2 * count <= len(group):
                 continue
-            if group is near or counts[best] > 1 or len(subtokens(param.name or "")) > 1:
+            # A text that speaks of its own function's doings does not carry over.
+            sources = (held.entry.profile for text, held in group if text == best)
+            fits = any(stems(best) & _particular(source) <= supported for source in sources)
+            if fits and (group is near or count > 1 or len(subtokens(param.name or "")) > 1):
                 return best
         return None
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
 
 from sscs_core.inference.bundle import Bundle
 from sscs_core.inference.loading import open_writer
-from sscs_core.records import Request, Sentence
+from sscs_core.records import Request, Sentence, SscsError
 from sscs_core.service.gpu import Worker, may_have_cuda
 
 GPU = "cuda"
@@ -18,9 +19,20 @@ class Dispatcher:
 
     def __init__(self, bundle: Bundle, device: str, lanes: int, threads: int) -> None:
         self.identity = bundle.identity
-        self.worker = Worker(bundle, GPU, 0) if device == "cuda" else None
+        self.worker: Worker | None = None
         self._bundle, self._device, self._lanes = bundle, device, lanes
         self._cpu = open_writer(bundle, threads)
+        if device == "cuda" and not find_spec("torch"):
+            raise SscsError('device = "cuda" needs torch, which the train extra installs')
+        self._start_worker(0)
+
+    def _start_worker(self, queued: int) -> None:
+        if self.worker and not self.worker.is_worth_replacing:
+            return
+        if self._device == "cuda":
+            self.worker = Worker(self._bundle, GPU, 0)
+        elif self._device == "auto" and queued >= _QUEUED and may_have_cuda():
+            self.worker = Worker(self._bundle, GPU, IDLE_SECONDS)
 
     @property
     def backend(self) -> str:
@@ -39,9 +51,7 @@ class Dispatcher:
         self, requests: Sequence[Request], between_steps: Callable[[], None] | None = None
     ) -> Iterator[tuple[Sentence, ...]]:
         """Yield the answers in order, as they come."""
-        may_start = self._device == "auto" and (self.worker is None or self.worker.has_retired)
-        if may_start and len(requests) >= _QUEUED and may_have_cuda():
-            self.worker = Worker(self._bundle, GPU, IDLE_SECONDS)
+        self._start_worker(len(requests))
         if self.worker and (answers := self.worker.write(requests)) is not None:
             yield from answers
         elif self._lanes == 1 or len(requests) < 2:

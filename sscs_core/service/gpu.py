@@ -27,6 +27,7 @@ class Worker:
     def __init__(self, bundle: Bundle, device: str, idle_seconds: float) -> None:
         self.backend: str | None = None  # set while it is ready
         self.settled = threading.Event()  # it is ready, or never will be
+        self._has_answered = False
         self._lock = threading.Lock()
         # -P keeps the current folder, where the user's code is, off the import path.
         command = [sys.executable, "-P", "-m", "sscs_core.model.worker"]
@@ -34,7 +35,6 @@ class Worker:
             [*command, str(bundle.folder), device, str(idle_seconds)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
         )
         weakref.finalize(self, _end, self.process)
         threading.Thread(target=self._await_ready, args=[bundle.identity], daemon=True).start()
@@ -48,9 +48,10 @@ class Worker:
         self.settled.set()
 
     @property
-    def has_retired(self) -> bool:
-        """Whether it left for want of work, and so is worth starting again."""
-        return self.process.poll() == 0
+    def is_worth_replacing(self) -> bool:
+        """Whether it has gone, and either left for want of work or had shown that it can work."""
+        status = self.process.poll()
+        return status == 0 or (status is not None and self._has_answered)
 
     def write(self, requests: Sequence[Request]) -> list[tuple[Sentence, ...]] | None:
         """Return the answers, or None if the worker is not ready or has gone."""
@@ -62,10 +63,12 @@ class Worker:
             try:
                 pickle.dump(list(requests), self.process.stdin)
                 self.process.stdin.flush()
-                return list(pickle.load(self.process.stdout))
+                answers = list(pickle.load(self.process.stdout))
             except _GONE:
                 self.backend = None
                 return None
+            self._has_answered = True
+            return answers
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sscs_core.docstrings.style import Style
 from sscs_core.docstrings.wording import summary_for
 from sscs_core.languages.base import Definition
 from sscs_core.project.style import Styles
@@ -26,33 +27,41 @@ class Summary(NamedTuple):
     source: str
 
 
+class _Plan(NamedTuple):
+    outcome: Outcome
+    picks: list[tuple[Definition, Style]]
+
+
 def summarize_project(project: Project) -> Iterator[tuple[Outcome, list[Summary]]]:
     """Yield each target's faults and summaries, in order."""
     author, styles = Author(project.root, project.settings), Styles(project.root, project.settings)
     author.index_project()
-    waiting: list[tuple[Outcome, list[Definition]]] = []
+    waiting: list[_Plan] = []
     for target in project.targets:
-        waiting.append(_definitions(target, project))
-        jobs = [(definition, (SUMMARY,)) for _, own in waiting for definition in own]
+        waiting.append(_plan(target, project, styles))
+        jobs = [(definition, (SUMMARY,)) for plan in waiting for definition, _ in plan.picks]
         if len(jobs) < _CHUNK and target is not project.targets[-1]:
             continue
         answers = iter(author.write_all(jobs))
-        for outcome, definitions in waiting:
+        for outcome, picks in waiting:
             rows = []
-            for definition in definitions:
+            for definition, style in picks:
                 text, confidence, source = next(answers)[SUMMARY]
-                text = summary_for(definition, styles.for_file(definition.file), text)
                 where = str(outcome.path), definition.line, definition.name
-                rows.append(Summary(*where, text, round(confidence, 3), source))
+                inserted = summary_for(definition, style, text)
+                rows.append(Summary(*where, inserted, round(confidence, 3), source))
             yield outcome, rows
         waiting.clear()
 
 
-def _definitions(target: Target, project: Project) -> tuple[Outcome, list[Definition]]:
-    outcome = Outcome(target.path)
+def _plan(target: Target, project: Project, styles: Styles) -> _Plan:
+    plan = _Plan(outcome := Outcome(target.path), [])
     with outcome.guarded():
         if opened := open_target(target, project.settings, (), outcome):
             file = opened[0].file
             picked = on_lines(file, target, outcome.errors.append)
-            return outcome, note_broken(file.definitions() if target.whole else picked, outcome)
-    return outcome, []
+            definitions = note_broken(file.definitions() if target.whole else picked, outcome)
+            if definitions:
+                style = styles.for_file(file)
+                plan.picks.extend((definition, style) for definition in definitions)
+    return plan

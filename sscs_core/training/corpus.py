@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from sscs_core.features.graph import code_of
 from sscs_core.languages.registry import LANGUAGES
-from sscs_core.project.settings import Settings, load_settings
+from sscs_core.project.settings import Settings, find_root, load_settings
 from sscs_core.records import Request
 from sscs_core.training.cleaning import fingerprints
 from sscs_core.training.datasets import read_rows
@@ -26,13 +26,13 @@ _MACHINE_SHARE = 2000
 
 def from_source(folder: Path, languages: Collection[str]) -> Iterator[Sample]:
     """Mine one folder, split by file."""
-    return mine(load_settings(folder.resolve()), languages, set(), None)
+    return mine(folder.resolve(), load_settings(find_root(folder)), languages, set(), None)
 
 
 def from_project(root: Path, languages: Collection[str]) -> Iterator[Sample]:
     """Mine a project; where it has few docs, add the sources that the machine holds."""
     seen: set[Hashable] = set()
-    samples = list(mine(load_settings(root), languages, seen, None))
+    samples = list(mine(root, load_settings(root), languages, seen, None))
     yield from samples
     if len(samples) >= _ENOUGH:
         return
@@ -40,10 +40,12 @@ def from_project(root: Path, languages: Collection[str]) -> Iterator[Sample]:
     # The project's own files judge the result whenever it has some to spare.
     held_out = False if any(sample.held_out for sample in samples) else None
     for folder in _machine_folders(root, languages):
-        yield from islice(mine(Settings(folder), languages, seen, held_out), _MACHINE_SHARE)
+        yield from islice(mine(folder, Settings(folder), languages, seen, held_out), _MACHINE_SHARE)
 
 
-def from_manifest(manifest: Path, folder: Path, excluded: Sequence[Path]) -> Iterator[Sample]:
+def from_manifest(
+    manifest: Path, folder: Path, languages: Collection[str], excluded: Sequence[Path]
+) -> Iterator[Sample]:
     """Mine the fetched training and validation projects, leaving out what matches data files."""
     seen: set[Hashable] = set()
     for path in excluded:
@@ -51,9 +53,10 @@ def from_manifest(manifest: Path, folder: Path, excluded: Sequence[Path]) -> Ite
             seen |= fingerprints(sample.request.code, sample.answers[0])
     origins = [origin for origin in read_manifest(manifest) if origin.split != "test"]
     for origin in tqdm(origins, "Mining", unit=" projects", disable=None, leave=False):
-        held_out = origin.split == "validation"
-        samples = mine(Settings((folder / origin.name).resolve()), origin.languages, seen, held_out)
-        yield from islice(samples, origin.samples)
+        top = (folder / origin.name).resolve(strict=True)
+        if wanted := set(origin.languages).intersection(languages or LANGUAGES):
+            samples = mine(top, Settings(top), wanted, seen, origin.split == "validation")
+            yield from islice(samples, origin.samples)
 
 
 def from_data(path: Path, language: str | None, held_out: bool | None = None) -> Iterator[Sample]:

@@ -11,12 +11,12 @@ from sscs_core.docstrings.reading import prose_of
 from sscs_core.features.graph import code_of
 from sscs_core.inference.form import Form
 from sscs_core.languages.registry import language_for
-from sscs_core.project.entries import Entry, Profile, entry_of, profile_of
-from sscs_core.project.files import origin, read, walk
+from sscs_core.project.entries import Entry, Profile, entry_of, own_source, profile_of
+from sscs_core.project.files import walk
 from sscs_core.project.index import ExampleIndex
 from sscs_core.project.parallel import map_files
 from sscs_core.project.settings import Settings
-from sscs_core.records import SUMMARY, Ask, Code, Request, SscsError, Task
+from sscs_core.records import SUMMARY, Ask, Code, Request, Task
 from sscs_core.training.cleaning import Boilerplate, fingerprints, is_description, trimmed
 from sscs_core.training.samples import Sample
 
@@ -32,16 +32,18 @@ class Pair(NamedTuple):
     sentences: dict[Ask, str]
 
 
-def read_project(settings: Settings, languages: Collection[str]) -> tuple[list[Pair], ExampleIndex]:
+def read_project(
+    top: Path, settings: Settings, languages: Collection[str]
+) -> tuple[list[Pair], ExampleIndex]:
     """Return a project's pairs in a fixed random order, and the index of its examples."""
     paths = [
         path
-        for path in walk([settings.root], settings)
+        for path in walk([top], settings)
         if (language := language_for(path)) and (not languages or language.name in languages)
     ]
     pairs, index = [], ExampleIndex()
     for path, (found, entries) in zip(
-        paths, map_files(partial(_read_file, settings.root), paths), strict=True
+        paths, map_files(partial(_read_file, top), paths), strict=True
     ):
         pairs += found
         index.put(path, entries)
@@ -50,17 +52,18 @@ def read_project(settings: Settings, languages: Collection[str]) -> tuple[list[P
 
 
 def mine(
-    settings: Settings, languages: Collection[str], seen: set[Hashable], held_out: bool | None
+    top: Path,
+    settings: Settings,
+    languages: Collection[str],
+    seen: set[Hashable],
+    held_out: bool | None,
 ) -> Iterator[Sample]:
     """Yield a project's clean samples, but none that matches one in `seen`, which grows.
 
     With `held_out` None, the project is split by file.
     """
-    pairs, index = read_project(settings, languages)
-    root, boilerplate = settings.root, Boilerplate()
-    # By a hash of the name, so that a file stays on its side as the project changes.
-    files = sorted({p.path for p in pairs}, key=lambda p: zlib.crc32(bytes(p.relative_to(root))))
-    validation = set(files[: (len(files) + 8) // 10])
+    pairs, index = read_project(top, settings, languages)
+    validation, boilerplate = _held_out_files({pair.path for pair in pairs}, top), Boilerplate()
     for path, code, profile, sentences in pairs:
         keys = fingerprints(code, sentences[SUMMARY] or str(sentences))
         if not seen.isdisjoint(keys):
@@ -74,17 +77,20 @@ def mine(
             if is_description(ask, text, form)
         }
         part = path in validation if held_out is None else held_out
-        sample = Sample(request._replace(asks=tuple(clean)), tuple(clean.values()), root.name, part)
+        sample = Sample(request._replace(asks=tuple(clean)), tuple(clean.values()), top.name, part)
         if thinned := boilerplate.thinned(sample):
             yield thinned
 
 
+def _held_out_files(files: set[Path], top: Path) -> set[Path]:
+    """Choose a tenth by a hash of the name, so that a file keeps its side as a project grows."""
+    hashes = sorted((zlib.crc32(bytes(path.relative_to(top))) / 2**32, path) for path in files)
+    chosen = [path for share, path in hashes if share < 0.1] or [path for _, path in hashes[:1]]
+    return set(chosen[: len(files) // 2])
+
+
 def _read_file(root: Path, path: Path) -> tuple[list[Pair], list[Entry]]:
-    try:
-        file = read(path)
-    except SscsError:
-        return [], []
-    if origin(path, root, file.source.data) != "source":
+    if (file := own_source(root, path)) is None:
         return [], []
     pairs, entries = [], []
     for definition in file.definitions():

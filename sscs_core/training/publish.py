@@ -13,7 +13,7 @@ from sscs_core.training.validation import calibrate, drawn, scores
 
 
 def publish(loop: Loop, out: Path, rival: Path | None) -> list[str]:
-    """Export, calibrate and save, unless the rival bundle scores better. Return a report."""
+    """Export, calibrate and save; out of the way, if the rival scores better. Return a report."""
     progress, vocabulary, recipe = loop.progress, loop.bundle.vocabulary, loop.run.recipe
     validated = progress.best > float("-inf")
     network = loop.trainer.best if validated else loop.trainer.average.cpu()
@@ -37,7 +37,8 @@ def publish(loop: Loop, out: Path, rival: Path | None) -> list[str]:
         theirs = scores(open_writer(Bundle.open(rival)), samples)
         report.append(f"The model in use: {_told(theirs)}")
         if sum(ours.values()) <= sum(theirs.values()):
-            return [*report, "Not saved: it is no better."]
+            out /= "unused"
+            report.append("It is no better, so the project will not use it.")
     save_bundle(replace(draft, folder=out), vocabulary, files)
     return [*report, f"Saved to {out}"]
 

@@ -4,9 +4,9 @@ import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
-from sscs_core.features.config import Config
+from sscs_core.features.config import Config, with_tuples
 from sscs_core.records import SscsError
 
 
@@ -66,6 +66,8 @@ RECIPES = {
 }
 TUNING = Recipe(batch=32, learning_rate=4e-4, warmup=10, validation_samples=128, patience=4)
 
+_NEVER_ZERO = {"batch", "micro_batch", "validation_samples", "patience", "width", "heads", "beam"}
+_NEVER_ZERO |= {"views", "directions", "max_nodes", "max_summary", "vocabulary", "decoder_layers"}
 _Settings = TypeVar("_Settings", Config, Recipe)
 
 
@@ -84,13 +86,21 @@ def read_changes(paths: Iterable[Path]) -> tuple[dict[str, Any], dict[str, Any]]
 
 
 def changed(settings: _Settings, changes: dict[str, Any]) -> _Settings:
-    """Apply a table of changes."""
-    values: dict[str, Any] = {
-        key: tuple(v) if isinstance(v, list) else v for key, v in changes.items()
-    }
+    """Apply a table of changes. A mistyped one would spoil a run in silence, so it is refused."""
+    values, kinds = with_tuples(changes), get_type_hints(type(settings))
     for key, value in values.items():
-        if not hasattr(settings, key):
+        if key not in kinds:
             raise SscsError(f"unknown recipe key {key}")
-        if isinstance(value, str) != isinstance(getattr(settings, key), str):
+        if not _fits(value, kinds[key]) or (key in _NEVER_ZERO and not value):
             raise SscsError(f"the recipe key {key} cannot be {value!r}")
     return replace(settings, **values)
+
+
+def _fits(value: Any, kind: Any) -> bool:
+    if get_origin(kind) is Literal:
+        return value in get_args(kind)
+    if get_origin(kind) is tuple:
+        return isinstance(value, tuple) and all(_fits(each, get_args(kind)[0]) for each in value)
+    if kind in (int, float):
+        return type(value) in (int, kind) and bool(value >= 0)
+    return type(value) is kind

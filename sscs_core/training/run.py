@@ -86,9 +86,11 @@ def create_run(
     folder = out / CHECKPOINT
     if (folder / _PLAN).exists():
         raise SscsError(f"{folder} holds an unfinished run; pass --resume, or delete it")
+    if folder.exists():
+        raise SscsError(f"{folder} is in the way of the checkpoint; move it, or pass another --out")
     base = Bundle.open(start.bundle) if start.bundle else None
     config = changed(base.config if base else PRESETS[start.preset], start.changes)
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(parents=True)
     run = Run(folder, recipe, str(data.resolve()) if isinstance(data, Path) else _CORPUS, languages)
     try:
         if not isinstance(data, Path):

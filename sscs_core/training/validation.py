@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sscs_core.features.words import subtokens
 from sscs_core.inference.writer import Writer
 from sscs_core.records import SUMMARY
-from sscs_core.training.evaluation import tokenized
+from sscs_core.training.evaluation import comparable
 from sscs_core.training.metrics import bleu, rouge_l
 from sscs_core.training.samples import Corpus, Sample
 
@@ -49,10 +49,7 @@ def scores(writer: Writer, samples: Sequence[Sample]) -> dict[str, float]:
     """Return the mean BLEU and ROUGE-L of the summaries, as `sscs eval` computes them."""
     samples = summaries_only(samples)
     written = writer.write([sample.request for sample in samples])
-    pairs = [
-        (tokenized(w[0].text), tokenized(s.answers[0]))
-        for w, s in zip(written, samples, strict=True)
-    ]
+    pairs = [comparable(w[0].text, s.answers[0]) for w, s in zip(written, samples, strict=True)]
     return {
         name: fmean([metric(*pair) for pair in pairs] or [0])
         for name, metric in (("bleu", bleu), ("rouge_l", rouge_l))

@@ -52,6 +52,18 @@ def test_identifiers_get_their_real_case(text, polished):
     assert FORM.polish(text) == polished
 
 
+def test_a_variable_named_a_is_no_article():
+    form = Form(Request(tiny.code("def same(a, b):\n    return a == b\n")))
+    assert form.polish("Tells whether a equals b.") == "Tells whether a equals b."
+
+
+@pytest.mark.parametrize(("owner", "is_known"), [("Box", True), ("", False)])
+def test_only_an_example_of_the_same_class_lends_identifiers(owner, is_known):
+    example = Example("getSize", owner, "Returns maxWidth.", frozenset())
+    form = Form(Request(CODE._replace(owner=owner), (example,)))
+    assert (form.polish("Sets maxWidth.") is not None) == is_known
+
+
 def chosen(code, examples, *candidates):
     """Return the guard's choice among sentences, each with the model's score."""
     prose, scored = tiny.model()[1].prose, []

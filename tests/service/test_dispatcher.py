@@ -33,9 +33,12 @@ def test_the_worker_agrees_with_onnx_runtime_and_its_death_loses_nothing(toy_bun
     assert model.worker.settled.wait(120)
     assert model.backend == f"torch ({device})"
     assert texts(model.worker.write(REQUESTS)) == texts(on_cpu)
-    model.worker.process.kill()
+    first = model.worker
+    first.process.kill()
     assert model.write(REQUESTS) == on_cpu
-    assert model.backend == "ONNX Runtime (CPU)"
+    first.process.wait()
+    model.write(REQUESTS[:1])
+    assert model.worker is not first
 
 
 def test_auto_starts_the_worker_for_a_queue_and_it_leaves_when_idle(

@@ -122,8 +122,17 @@ def test_a_prepared_corpus_trains_without_a_parser_or_onnx_and_exports_elsewhere
     done = subprocess.run(command(*toy("m", steps=2), prelude=NO_PARSER), capture_output=True)
     assert done.returncode == 0, done.stderr
     assert b"--export" in done.stdout
-    assert run("--out", tmp_path / "m", "--export").exit_code == 0
-    assert Bundle.open(tmp_path / "m").steps == 2
+    out, corpus = ((tmp_path / n).rename(tmp_path / f"moved-{n}") for n in ("m", "toy.db"))
+    assert run("--out", out, "--prepared", corpus, "--export").exit_code == 0
+    assert Bundle.open(out).steps == 2
+
+
+def test_a_folder_in_the_checkpoints_place_is_left_alone(tmp_path, toy):
+    theirs = tmp_path / "m" / "checkpoint" / "notes.txt"
+    theirs.parent.mkdir(parents=True)
+    theirs.touch()
+    assert "in the way" in run(*toy("m", steps=1)).stderr
+    assert theirs.exists()
 
 
 def test_a_nan_loss_stops_and_keeps_the_last_good_checkpoint(tmp_path, toy):
@@ -158,6 +167,8 @@ def test_a_full_disk_stops_and_keeps_the_last_good_checkpoint(tmp_path, toy, mon
         (["--prepared", "rows.jsonl"], "not a prepared corpus"),
         (["--data", "rows.jsonl"], "rows.jsonl:2"),
         (["--source", ".", "--recipe", "typo.toml"], "unknown recipe key rate"),
+        (["--source", ".", "--recipe", "value.toml"], "fusion cannot be 'adaptiv'"),
+        (["--source", ".", "--exclude", "rows.jsonl"], "--exclude goes with --manifest"),
         (["--resume"], "no checkpoint"),
     ],
 )
@@ -166,6 +177,7 @@ def test_bad_input_gets_one_line(tmp_path, monkeypatch, arguments, cause):
     row = {"language": "python", "code": "def f(): pass", "summary": "does nothing"}
     (tmp_path / "rows.jsonl").write_text(json.dumps(row) + "\n{broken\n")
     (tmp_path / "typo.toml").write_text("[training]\nrate = 1\n")
+    (tmp_path / "value.toml").write_text("[model]\nfusion = 'adaptiv'\n")
     result = run(*arguments, "--from-scratch", "--out", "model")
     assert result.exit_code == 2
     assert cause in result.stderr
