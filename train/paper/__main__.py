@@ -78,20 +78,16 @@ def claims(
     if recipe.minutes or recipe.keep_best != "bleu":
         raise SscsError('a set needs a budget in steps or epochs, and keep_best = "bleu"')
     runs = study.runs([name for name in VARIANTS if name in (FULL, *(only or VARIANTS))], seeds)
-    study.complete(runs, jobs or (min(cores(), len(runs)) if sized else 1))
+    study.complete(runs, jobs or (cores() if sized else 1))
 
     click.echo("writing the report", err=True)
     results: Results = {}
     for run in runs:
         results.setdefault(run.variant, []).append(read_result(run, metrics(True)))
     rows, _ = evaluated(runs[0].folder)
-    setting = (
-        f"Trained on `{train.name}` in batches of {recipe.batch}, validated on `{valid.name}` and"
-        f" tested on `{test.name}`. Recipes: {', '.join(f'`{p.name}`' for p in study.recipes)}."
-    )
     replace_file(out / "curves.svg", curves(results))
     replace_file(out / "examples.md", page(examples(results, rows)))
-    replace_file(out / "claims.md", page(report(results, rows, setting)))
+    replace_file(out / "claims.md", page(report(results, rows, study.described())))
     click.echo(out / "claims.md")
 
 

@@ -3,6 +3,7 @@
 import json
 import time
 import zlib
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,9 +14,12 @@ from sscs_core.inference.bundle import MANIFEST
 from sscs_core.records import SscsError
 from sscs_core.training.datasets import read_rows
 from sscs_core.training.recipe import read_changes
+from sscs_core.training.samples import Corpus
 from sscs_core.training.storage import replace_file
 from train.paper.processes import EVAL, TRAIN, Processes
 from train.paper.variants import FULL, RECIPES
+
+_CORPUS = "corpus.db"
 
 
 class Run(NamedTuple):
@@ -67,12 +71,23 @@ class Study:
         processes.each(lambda _: self._prepare(processes), [None])
         processes.each(lambda run: self._finish(processes, run), runs)
 
+    def described(self) -> str:
+        """Say what the models learned from, counting only the rows that parsed."""
+        with closing(Corpus(self.out / _CORPUS)) as corpus:
+            pairs = sum(map(len, corpus.rows(False).values()))
+        train, valid, test = (f"`{path.parent.name}/{path.name}`" for path in self.data[:3])
+        recipes = ", ".join(f"`{path.name}`" for path in self.recipes)
+        return (
+            f"Trained on {pairs:,} pairs of {train}, validated on {valid} and tested on {test}."
+            f" Recipes: {recipes}."
+        )
+
     @property
     def _language(self) -> list[str]:
         return ["--lang", self.data.language] if self.data.language else []
 
     def _prepare(self, processes: Processes) -> None:
-        if not (corpus := self.out / "corpus.db").exists():
+        if not (corpus := self.out / _CORPUS).exists():
             click.echo("preparing the corpus", err=True)
             splits = ["--data", self.data.train, "--valid", self.data.valid, *self._language]
             processes.call([*TRAIN, *splits, "--prepare", corpus], self.out / "log.txt")
@@ -85,7 +100,7 @@ class Study:
         if not (run.model / MANIFEST).exists():
             click.echo(f"training {run.folder.name}", err=True)
             replace_file(seed, f"[training]\nseed = {run.seed}\n".encode())
-            start: list[str | Path] = ["--preset", "paper", "--prepared", self.out / "corpus.db"]
+            start: list[str | Path] = ["--preset", "paper", "--prepared", self.out / _CORPUS]
             start += [part for path in (*self.recipes, own, seed) for part in ("--recipe", path)]
             if (run.model / CHECKPOINT / "run.json").exists():
                 start = ["--resume"]
