@@ -126,3 +126,9 @@ class Prose:
 
     summary: str = ""
     entries: Mapping[Ask, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, answers: "Mapping[Ask, Sentence]") -> "Prose":
+        """Gather the answers to a docstring's asks."""
+        texts = {ask: sentence.text for ask, sentence in answers.items()}
+        return cls(texts.pop(SUMMARY, ""), texts)

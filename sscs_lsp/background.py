@@ -12,7 +12,6 @@ from lsprotocol import types as lsp
 from sscs_core.records import SscsError
 from sscs_core.service.check import Finding
 from sscs_core.service.editor.assistant import Assistant
-from sscs_core.service.editor.snapshot import sweep
 from sscs_lsp.documents import Document
 
 if TYPE_CHECKING:
@@ -92,10 +91,8 @@ class Background:
         await pause()
         assistant = session.assistant(document)
         if session.options.diagnostics:
-            findings: list[Finding] = []
-            if session.document(document.uri):
-                async for definition in sweep(document.file, pause):
-                    findings += assistant.findings(snapshot, definition)
+            is_readable = session.document(document.uri)
+            findings = await assistant.reported(snapshot, pause) if is_readable else []
             diagnostics = [diagnostic(document, finding) for finding in findings]
             session.client.publish(document.uri, diagnostics, document.version)
         await assistant.index(snapshot, pause)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import hypothesis
+from marked import innermost
 
 from sscs_core.languages.registry import parse
 from sscs_core.project.settings import load_settings
@@ -28,7 +29,7 @@ def at_cursor(name, text):
     file = parse(Path(name), text.replace("$0", "").encode())
     if "$0" not in text:
         return file.definitions()[0]
-    return file.definition_at(len(text[: text.index("$0")].encode()))
+    return innermost(file, len(text[: text.index("$0")].encode()))
 
 
 def prose_for(asks, summary="Returns the thing.", entry=None):

@@ -9,7 +9,7 @@ import click
 from sscs_core.cli import options
 from sscs_core.cli.console import Console
 from sscs_core.inference.bundle import SHIPPED, Bundle
-from sscs_core.project.models import tuned_folder
+from sscs_core.project.models import tuned_folder, unset_folder
 from sscs_core.project.settings import KEYS, Settings, find_root, load_settings, settings_file
 from sscs_core.records import SscsError
 
@@ -53,7 +53,7 @@ def _model(settings: Settings, from_option: bool) -> Iterator[tuple[str, object]
         named = "--model" if from_option else "the model setting"
         yield "kind", f"named by {named}" if settings.model else "tuned on this project"
         steps = [f"remove {named}"] if settings.model else []
-        steps += [f"delete {tuned}"] if tuned.exists() else []
+        steps += [f"delete {tuned}"] if unset_folder(settings.root) == tuned else []
         yield "back to shipped", " and ".join(steps)
     bundle = Bundle.open(author.bundle)
     config = bundle.config
@@ -61,14 +61,17 @@ def _model(settings: Settings, from_option: bool) -> Iterator[tuple[str, object]
     yield "network", f"width {config.width}, {layers}, beam {config.beam}"
     yield "training", f"{bundle.steps:,} steps on {bundle.corpus}"
     yield "identity", bundle.identity
-    yield "back end", author.writer.backend
+    writer = author.writer
+    if writer.worker:
+        writer.worker.settled.wait()
+    yield "back end", writer.backend
 
 
 def _folders(root: Path) -> Iterator[tuple[str, object]]:
     tuned = tuned_folder(root)
     yield "project", root
     yield "settings file", settings_file(root) or "none"
-    yield "tuned model", tuned if tuned.exists() else f"{tuned} (none yet)"
+    yield "tuned model", tuned if unset_folder(root) == tuned else f"{tuned} (none yet)"
     yield "shipped model", SHIPPED
 
 

@@ -12,6 +12,7 @@ _SKIPPED = {
     "test": "test file{s}",
     "generated": "generated file{s}",
     "vendored": "vendored file{s}",
+    "in tests": "undocumented definition{s} in tests",
     "private": "private definition{s}",
     "runtime": "definition{s} whose docstring is read at run time",
     "untrusted": "definition{s} with no trustworthy summary",

@@ -320,11 +320,6 @@ class SourceFile:
                 found.setdefault(each.name, []).append(each)
         return found
 
-    def definition_at(self, offset: int) -> Definition | None:
-        """Find the innermost definition that covers a byte."""
-        found = self.definitions(Span(offset, offset + 1))
-        return found[-1] if found else None
-
     def definition_on(self, line: int) -> Definition | None:
         """Find the definition named on a line, else the innermost one that covers the line."""
         span = self.source.line_span(line)

@@ -13,7 +13,7 @@ from typing import Literal
 from sscs_core.languages.base import SourceFile
 from sscs_core.languages.registry import LANGUAGES, language_for, parse
 from sscs_core.project.ignores import Ignores
-from sscs_core.project.settings import Settings, is_repository
+from sscs_core.project.settings import Settings, is_repository, starts_project
 from sscs_core.records import SscsError
 from sscs_core.syntax.limits import MAX_BYTES
 
@@ -55,21 +55,26 @@ def walk(
     paths: Iterable[Path],
     settings: Settings,
     on_error: Callable[[SscsError], None] = lambda error: None,
+    may_enter: Callable[[Path], bool] = lambda project: False,
 ) -> Iterator[Path]:
     """Yield each file named, and the supported files under each folder in sorted order.
 
     Inside a folder, ignore files and `exclude` are honoured, and no link is followed: what it
-    leads to is either found under its own name, or outside the folder.
+    leads to is either found under its own name, or outside the folder. A subfolder that is
+    a project of its own is left out, unless `may_enter` says otherwise.
     """
     for path in paths:
         if path.is_dir():
-            yield from _walk_folder(path, settings, on_error)
+            yield from _walk_folder(path, settings, on_error, may_enter)
         else:
             yield path
 
 
 def _walk_folder(
-    top: Path, settings: Settings, on_error: Callable[[SscsError], None]
+    top: Path,
+    settings: Settings,
+    on_error: Callable[[SscsError], None],
+    may_enter: Callable[[Path], bool],
 ) -> Iterator[Path]:
     # A file is stacked without rules, so that it comes out in order among the folders.
     stack: list[tuple[Path, Ignores | None]] = [(top, Ignores.above(top, settings))]
@@ -82,6 +87,8 @@ def _walk_folder(
             with os.scandir(path) as listing:
                 entries = {entry.name: entry for entry in listing}
             if path != top and not _ENVIRONMENT_MARKS.isdisjoint(entries):
+                continue
+            if path != top and starts_project(path) and not may_enter(path):
                 continue
             ignores = ignores.with_files(entries)
             for name in sorted(entries, reverse=True):
@@ -169,6 +176,11 @@ def origin(path: Path, root: Path, data: bytes) -> Origin:
         return "generated"
     language = language_for(path)
     return "test" if language and language.is_test(folder / path.name) else "source"
+
+
+def is_borrowed(folder: Path, root: Path) -> bool:
+    """Tell whether a folder holds a project's vendored or generated code."""
+    return _place(folder.absolute(), root.absolute())[1] != "source"
 
 
 @lru_cache(maxsize=256)  # a folder's files come one after another

@@ -118,7 +118,7 @@ def enclosing_project(path: Path) -> Path | None:
         # A repository of dotfiles does not make one project of everything a user has.
         if folder == home and folder != start:
             break
-        if is_repository(folder) or _names_settings(folder):
+        if starts_project(folder):
             return folder
         if package is None and _holds(folder, *_MANIFESTS):
             package = folder
@@ -128,6 +128,11 @@ def enclosing_project(path: Path) -> Path | None:
 def find_root(path: Path) -> Path:
     """Find the project that encloses a file or folder; outside any, its own folder."""
     return enclosing_project(path) or (path if path.is_dir() else path.parent).resolve()
+
+
+def starts_project(folder: Path) -> bool:
+    """Tell whether a folder is a project of its own, whatever lies around it."""
+    return is_repository(folder) or _names_settings(folder)
 
 
 def is_repository(folder: Path) -> bool:

@@ -69,9 +69,14 @@ def check_definition(definition: Definition, settings: Settings) -> list[Finding
         return []
     if Code.MISSING_DOC in _silenced(definition, settings):
         return []
+    return [missing_doc(definition)]
+
+
+def missing_doc(definition: Definition) -> Finding:
+    """Report that a definition has no docstring."""
     where = Span(*definition.name_node.byte_range)
     message = f"{definition.name} has no docstring"
-    return [Finding(Code.MISSING_DOC.value, message, definition.line, where, definition)]
+    return Finding(Code.MISSING_DOC.value, message, definition.line, where, definition)
 
 
 def reported(definition: Definition, settings: Settings) -> tuple[Doc | None, list[Fault]]:

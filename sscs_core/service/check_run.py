@@ -3,12 +3,18 @@
 from collections.abc import Iterator
 from functools import partial
 
-from sscs_core.docstrings.faults import Code
 from sscs_core.project.parallel import map_files
 from sscs_core.project.settings import Settings
-from sscs_core.service.check import Finding, check, check_definition
+from sscs_core.service.check import Finding, check, check_definition, missing_doc
 from sscs_core.service.outcome import Outcome, Problem
-from sscs_core.service.selection import Scope, note_broken, open_target, to_document
+from sscs_core.service.selection import (
+    UNCHECKED,
+    Scope,
+    note_broken,
+    open_target,
+    reason_to_skip,
+    to_document,
+)
 from sscs_core.service.since import change_test
 from sscs_core.service.targets import Project, Target, on_lines
 
@@ -26,19 +32,24 @@ def survey_project(project: Project, scope: Scope) -> Iterator[Outcome]:
 def _check_file(settings: Settings, target: Target) -> Outcome:
     outcome = Outcome(target.path)
     with outcome.guarded():
-        if opened := open_target(target, settings, ("generated", "vendored"), outcome):
-            file, whole = opened[0].file, opened[1]
+        if opened := open_target(target, settings, UNCHECKED, outcome):
+            file, whole = opened.stored.file, opened.whole
             picked = on_lines(file, target, outcome.errors.append)
             starts = {each.name_node.start_byte for each in picked}
             is_changed = change_test(target)
             if file.source.has_error:
                 note_broken(filter(is_changed, file.definitions()) if whole else picked, outcome)
-            outcome.problems = [
-                _problem(each)
-                for each in check(file, settings)
-                if each.definition.name_node.start_byte in starts
-                or (whole and is_changed(each.definition))
-            ]
+            skipped = {}
+            for finding in check(file, settings):
+                definition = finding.definition
+                if definition.name_node.start_byte not in starts:
+                    if not (whole and is_changed(definition)):
+                        continue
+                    if reason := reason_to_skip(definition, settings, opened.origin):
+                        skipped[definition] = reason
+                        continue
+                outcome.problems.append(_problem(finding))
+            outcome.skipped.update(skipped.values())
     return outcome
 
 
@@ -51,10 +62,7 @@ def _survey_file(settings: Settings, scope: Scope, target: Target) -> Outcome:
                     found = check_definition(definition, settings)
                     outcome.problems += [_problem(each) for each in found if each.mendable]
                 else:
-                    message = f"{definition.name} has no docstring"
-                    outcome.problems.append(
-                        Problem(definition.line, definition.name, Code.MISSING_DOC.value, message)
-                    )
+                    outcome.problems.append(_problem(missing_doc(definition)))
     return outcome
 
 

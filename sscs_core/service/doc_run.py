@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -126,7 +126,7 @@ class DocRun:
         dropped = []
         for (definition, insist), style, _, answers in jobs:
             answers = {ask: _holdable(stored, definition, ask, answers[ask]) for ask in answers}
-            prose = _prose(answers)
+            prose = Prose.of(answers)
             if definition.doc:
                 mended = update(definition, style, prose, self._project.settings)
                 edits += mended.edits
@@ -167,8 +167,3 @@ def _holdable(stored: Stored, definition: Definition, ask: Ask, sentence: Senten
     from sscs_core.inference.fallback import spelled_out
 
     return spelled_out(code_of(definition), ask)
-
-
-def _prose(answers: Mapping[Ask, Sentence]) -> Prose:
-    texts = {ask: sentence.text for ask, sentence in answers.items()}
-    return Prose(texts.pop(SUMMARY, ""), texts)

@@ -2,16 +2,21 @@
 
 from collections.abc import Container, Iterable
 from fnmatch import fnmatchcase
+from pathlib import Path
 from typing import NamedTuple
 
 from sscs_core.languages.base import Definition, SourceFile
 from sscs_core.languages.registry import language_for
 from sscs_core.project.files import Origin, Stored, decode, looks_generated, origin, read_bytes
+from sscs_core.project.ignores import is_excluded
 from sscs_core.project.settings import Settings
 from sscs_core.service.document import is_left_out
 from sscs_core.service.outcome import Outcome
 from sscs_core.service.since import change_test
 from sscs_core.service.targets import Target, on_lines
+
+# What `check` reports, `doc --update` mends and the editor flags: all files but these.
+UNCHECKED: tuple[Origin, ...] = ("generated", "vendored")
 
 
 class Scope(NamedTuple):
@@ -28,6 +33,14 @@ class Pick(NamedTuple):
     insist: bool
 
 
+class Opened(NamedTuple):
+    """A loaded target; `whole` unless only the definitions on its lines are wanted."""
+
+    stored: Stored
+    whole: bool
+    origin: Origin
+
+
 class Chosen(NamedTuple):
     """A file and the definitions to document in it."""
 
@@ -37,8 +50,8 @@ class Chosen(NamedTuple):
 
 def open_target(
     target: Target, settings: Settings, unwanted: Container[Origin], outcome: Outcome
-) -> tuple[Stored, bool] | None:
-    """Load a target and tell whether all of it is wanted, or return None if none of it is."""
+) -> Opened | None:
+    """Load a target, or return None if none of it is wanted."""
     path = target.path
     # By its path first, so that a file we would pass over is never refused for its size.
     raw, kind = None, origin(path, settings.root, b"") if language_for(path) else "source"
@@ -53,7 +66,14 @@ def open_target(
     stored = decode(path, read_bytes(path) if raw is None else raw)
     if whole and (line := _stray_error(stored.file)):
         outcome.note(line, "skipped code with a syntax error")
-    return stored, whole
+    return Opened(stored, whole, kind)
+
+
+def checked_origin(file: SourceFile, settings: Settings) -> Origin | None:
+    """Return the origin of an open file, or None if `check` would pass over it."""
+    path = Path(file.path)
+    kind = origin(path, settings.root, file.source.data)
+    return None if kind in UNCHECKED or is_excluded(path, settings) else kind
 
 
 def _stray_error(file: SourceFile) -> int | None:
@@ -87,10 +107,10 @@ def to_document(
     target: Target, settings: Settings, scope: Scope, outcome: Outcome
 ) -> Chosen | None:
     """Load a target and choose the definitions that `doc` may touch."""
-    unwanted: tuple[Origin, ...] = () if scope.everything else ("test", "generated", "vendored")
-    if not (opened := open_target(target, settings, unwanted, outcome)):
+    unwanted: tuple[Origin, ...] = UNCHECKED if scope.update else ("test", *UNCHECKED)
+    if not (opened := open_target(target, settings, () if scope.everything else unwanted, outcome)):
         return None
-    stored, whole = opened
+    stored, whole, kind = opened
     picked = on_lines(stored.file, target, outcome.errors.append)
     chosen = []
     for definition in note_broken(picked, outcome):
@@ -109,7 +129,7 @@ def to_document(
             and is_changed(each)
         )
         for definition in note_broken(candidates, outcome):
-            if not scope.everything and (reason := _reason_to_skip(definition, settings)):
+            if not scope.everything and (reason := reason_to_skip(definition, settings, kind)):
                 outcome.skipped[reason] += 1
             else:
                 chosen.append(Pick(definition, insist=scope.everything))
@@ -118,11 +138,16 @@ def to_document(
 
 def is_wanted(definition: Definition, settings: Settings) -> bool:
     """Tell whether a definition lacks a docstring that documenting its file would add."""
-    return not (definition.doc or is_left_out(definition) or _reason_to_skip(definition, settings))
+    return not (definition.doc or is_left_out(definition) or reason_to_skip(definition, settings))
 
 
-def _reason_to_skip(definition: Definition, settings: Settings) -> str | None:
-    # `check` reports a private definition's stale docstring, so `--update` must mend it.
+def reason_to_skip(
+    definition: Definition, settings: Settings, kind: Origin = "source"
+) -> str | None:
+    """Tell why `doc` leaves a definition alone, and so `check` does not report it."""
+    # A test or a private definition needs no docstring, but one that it has must be true.
+    if definition.doc is None and kind == "test":
+        return "in tests"
     if definition.doc is None and definition.is_private:
         return "private"
     if _any_listed(definition.decorators, settings.runtime_decorators) or _any_listed(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sscs_core.languages.base import Definition, SourceFile
-from sscs_core.project.files import walk
+from sscs_core.project.files import is_borrowed, walk
 from sscs_core.project.history import Blob
 from sscs_core.project.ignores import is_excluded
 from sscs_core.project.settings import (
@@ -69,8 +69,12 @@ def projects(
             roots[folder] = root or find_root(folder)
         groups.setdefault(roots[folder], []).append(target)
 
-    found = []
-    for top, named in groups.items():
+    found = {}
+    waiting = list(groups)
+    while waiting:
+        # The outermost first, since its folders can hold more targets of the others.
+        waiting.remove(top := min(waiting, key=lambda each: len(each.parts)))
+        named = groups[top]
         try:
             settings = load_settings(top, overrides)
             vet_codes(settings)
@@ -80,8 +84,13 @@ def projects(
         if not (root or enclosing_project(top) or any(each.path.is_dir() for each in named)):
             # A loose file learns from its neighbours, not from every project below its folder.
             settings = replace(settings, exclude=("*/",))
-        found.append(_expand(named, settings, refuse))
-    return found
+        project, inner = _expand(named, settings, refuse, is_one=root is not None)
+        for folder in inner:
+            waiting += {folder.resolve()} - groups.keys()
+            groups.setdefault(folder.resolve(), []).append(Target(folder))
+        if project.targets or project.excluded or not inner:
+            found[top] = project
+    return [found[top] for top in groups if top in found]
 
 
 def on_lines(file: SourceFile, target: Target, refuse: Refuse) -> list[Definition]:
@@ -120,16 +129,26 @@ def vet_codes(settings: Settings) -> None:
             raise SscsError(f"{where}: unknown finding code {code!r}; the codes are {known}")
 
 
-def _expand(named: list[Target], settings: Settings, refuse: Refuse) -> Project:
+def _expand(
+    named: list[Target], settings: Settings, refuse: Refuse, *, is_one: bool
+) -> tuple[Project, list[Path]]:
+    """List a project's files, and the folders among them that are projects of their own."""
     targets: dict[str, Target] = {}
-    excluded = 0
+    excluded, inner = 0, []
+
+    def may_enter(folder: Path) -> bool:
+        if is_one or is_borrowed(folder, settings.root):
+            return True
+        inner.append(folder)
+        return False
+
     for target in named:
         # A commit hook names every staged file, so `exclude` holds for named files too.
         if target.whole and not target.path.is_dir() and is_excluded(target.path, settings):
             excluded += 1
             continue
-        for path in walk([target.path], settings, refuse):
+        for path in walk([target.path], settings, refuse, may_enter):
             key = os.path.normcase(os.path.realpath(path))
             seen = targets.get(key, Target(path, whole=False))
             targets[key] = Target(seen.path, seen.lines + target.lines, seen.whole or target.whole)
-    return Project(settings, list(targets.values()), excluded)
+    return Project(settings, list(targets.values()), excluded), inner

@@ -85,3 +85,18 @@ def test_the_commit_hooks_take_every_supported_suffix():
     (pattern,) = set(re.findall(r"files: (.*)", hooks))
     assert all(re.search(pattern, f"a{suffix.upper()}") for suffix in suffixes)
     assert not re.search(pattern, "a.json")
+
+
+@pytest.mark.parametrize("settings", ["", 'select = ["SSCS201"]'])
+def test_update_clears_all_that_check_reports(here, settings):
+    command = "@click.command()\n" + STALE.replace("(width)", "(width, height)")
+    plant(here, {"sscs.toml": settings, "tests/test_a.py": STALE + ADD, "cli.py": command})
+    before = sscs("check", ".")
+    assert [line.partition(":")[0] for line in before.stdout.splitlines()] == ["tests/test_a.py"]
+    assert "1 definition whose docstring is read at run time" in before.stderr
+    assert sscs("check", "cli.py:2").exit_code == 1
+
+    assert "1 undocumented definition in tests" in sscs("doc", ".", "--update", "--write").stderr
+    assert sscs("check", ".").exit_code == 0
+    assert (here / "tests/test_a.py").read_text().endswith(ADD)
+    assert (here / "cli.py").read_text() == command

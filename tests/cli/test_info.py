@@ -8,6 +8,7 @@ from sscs_core.cli.main import main
 from sscs_core.inference.bundle import MANIFEST, SHIPPED
 from sscs_core.project import models
 from sscs_core.project.settings import KEYS
+from sscs_core.service import author
 
 
 @pytest.fixture(autouse=True)
@@ -32,6 +33,18 @@ def test_info_shows_the_model_the_folders_and_every_setting(here):
 def test_info_says_how_to_go_back_from_a_tuned_model(here):
     tuned = shutil.copytree(SHIPPED, models.tuned_folder(here))
     assert rows(sscs("info").stdout)["back to shipped"] == f"delete {tuned}"
+
+
+def test_a_training_runs_logs_are_no_tuned_model(here):
+    (models.tuned_folder(here) / "logs").mkdir(parents=True)
+    assert rows(sscs("info").stdout)["tuned model"].endswith("(none yet)")
+
+
+def test_info_waits_for_the_worker_that_the_device_setting_asks_for(here, monkeypatch):
+    monkeypatch.setattr("sscs_core.service.dispatcher.GPU", "cpu")
+    result = sscs("info", "--root", plant(here, {"sscs.toml": 'device = "cuda"'}))
+    author._load.cache_clear()  # which ends the worker
+    assert rows(result.stdout)["back end"] == "torch (cpu)"
 
 
 def test_info_goes_on_past_a_damaged_model(here):

@@ -18,7 +18,12 @@ def test_the_settings_page_has_every_key_and_default_name():
 
 
 @pytest.mark.parametrize("name", ["summarize", "doc", "check", "info"])
-def test_the_commands_page_has_every_option_and_code(name):
+def test_the_commands_page_has_every_option(name):
     page = (DOCS / "commands.md").read_text("utf-8")
     options = [p.opts[0] for p in main.get_command(None, name).params if type(p) is click.Option]
-    assert [word for word in [*options, *CODES] if word not in page] == []
+    assert [word for word in options if word not in page] == []
+
+
+def test_the_docstrings_page_has_every_code():
+    page = (DOCS / "docstrings.md").read_text("utf-8")
+    assert [code for code in CODES if f"`{code}`" not in page] == []

@@ -112,3 +112,21 @@ def test_files_are_read_nearest_first():
     paths = ["/p/ab/x.py", "/p/a/deep/x.py", "/p/top.py", "/p/a/other.py", "/p/a/this.py"]
     paths = [path.replace("/", os.sep) for path in paths]
     assert nearest_first(paths, paths[-1]) == [paths[i] for i in (4, 3, 1, 2, 0)]
+
+
+async def test_the_editor_flags_only_what_check_reports(tmp_path):
+    stale = documented("Words.").replace("(retry_budget)", "(retry_budget, delay)")
+    (tmp_path / "sscs.toml").write_text('exclude = ["old.py"]')
+    texts = {
+        "a.py": stale,
+        "tests/test_a.py": stale,
+        "old.py": stale,
+        "vendor/a.py": stale,
+        "made.py": "# @generated\n" + stale,
+        "cli.py": "@click.command()\n" + stale,
+    }
+    async with started(tmp_path, options={"background": False}) as editor:
+        uris = {name: editor.open(tmp_path / name, text) for name, text in texts.items()}
+        flagged = [name for name, uri in uris.items() if await editor.diagnostics(uri)]
+        assert flagged == ["a.py", "tests/test_a.py"]
+        assert "Update docstring" in await editor.actions(uris["cli.py"], "post")

@@ -24,7 +24,7 @@ from sscs_core.service.editor.indexer import Indexer
 from sscs_core.service.editor.sidecar import Sidecar
 from sscs_core.service.editor.snapshot import Pause, Snapshot, sweep, take_turns
 from sscs_core.service.rewrite import spliced
-from sscs_core.service.selection import is_wanted
+from sscs_core.service.selection import checked_origin, is_wanted, reason_to_skip
 from sscs_core.service.update import asks_to_update, update
 
 _MOST_AHEAD = 200
@@ -79,7 +79,8 @@ class Assistant:
             return
         language = snapshot.file.language.name
         if language not in self._styles:
-            if language not in self._sampling:
+            before = self._sampling.get(language)
+            if before is None or (before.done() and (before.cancelled() or before.exception())):
                 reading = self._sidecar.call(sampled, self.settings, language)
                 self._sampling[language] = asyncio.create_task(reading)
             # Typing cancels this call, and must not start the reading again.
@@ -93,6 +94,16 @@ class Assistant:
         if key not in snapshot.findings:
             snapshot.findings[key] = check_definition(definition, self.settings)
         return snapshot.findings[key]
+
+    async def reported(self, snapshot: Snapshot, pause: Pause) -> list[Finding]:
+        """Find what `sscs check` would report in a file."""
+        found: list[Finding] = []
+        if kind := checked_origin(snapshot.file, self.settings):
+            async for definition in sweep(snapshot.file, pause):
+                findings = self.findings(snapshot, definition)
+                if findings and not reason_to_skip(definition, self.settings, kind):
+                    found += findings
+        return found
 
     async def has_gaps(self, snapshot: Snapshot) -> bool:
         """Tell whether documenting the file would add anything."""
@@ -177,9 +188,7 @@ class Assistant:
     async def _prose(
         self, definition: Definition, asks: tuple[Ask, ...], priority: Priority
     ) -> Prose:
-        answers = await self._ask(definition, asks, priority)
-        texts = {ask: sentence.text for ask, sentence in answers.items()}
-        return Prose(texts.pop(SUMMARY, ""), texts)
+        return Prose.of(await self._ask(definition, asks, priority))
 
     async def _ask(
         self, definition: Definition, asks: tuple[Ask, ...], priority: Priority
