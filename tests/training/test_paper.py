@@ -210,15 +210,16 @@ def test_an_interrupted_set_goes_on_to_its_report_and_refuses_other_data(tmp_pat
 
 
 def test_peers_are_scored_on_the_rows_that_they_answered(tmp_path, toy_bundle):
-    rows = [Row("java", r.code, r.summary, {"Solr": r.summary}, True) for r in ROWS[:2]]
+    rows = [Row("java", r.code, r.summary, {"Solr": "unrelated"}, True) for r in ROWS[:2]]
     write_rows(tmp_path / "data/tlcodesum/test.jsonl", [*rows, ROWS[2]])
     assert run("peers", tmp_path / "data", "--model", toy_bundle, "--out", tmp_path).exit_code == 0
     page = (tmp_path / "peers.md").read_text(encoding="utf-8")
     solr = cells(page, "tlcodesum/test, all", "Solr")
-    assert (solr[2].split()[0], solr[3], solr[5]) == ("Retrieves", "2", "100.00")
-    assert solr[-1].startswith("-")
+    assert (solr[2].split()[0], solr[3], solr[5]) == ("Retrieves", "2", "0.00")
     assert cells(page, "tlcodesum/test, all", "**This")[3] == "3"
-    assert cells(page, "tlcodesum/test, de-duplicated", "**This")[3] == "2"
+    ours = cells(page, "tlcodesum/test, de-duplicated", "**This")
+    mine, theirs, lead = (float(cell.split()[0]) for cell in (ours[4], solr[4], solr[-1]))
+    assert (ours[3], lead) == ("2", pytest.approx(mine - theirs, abs=0.02))
 
 
 @pytest.mark.parametrize(("steps", "status"), [(400, 0), (1, 1)])
