@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     "--save",
     type=click.Path(dir_okay=False, path_type=Path),
     metavar="FILE",
-    help="Write the rows as JSON Lines to a new file, the model's predictions named by its stem.",
+    help="Write the rows as JSON Lines to a new file, the model's predictions under its name.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def eval(
@@ -77,7 +77,7 @@ def eval(
     with ExitStack() as stack:
         predictor = None
         if system is None:
-            system = save.stem if save else "this model"
+            system = save.name.partition(".json")[0] if save else "this model"
             if system == against:
                 raise SscsError(f"--save would replace the predictions of {against}")
             predictor = _predictor(model, system)
@@ -116,10 +116,12 @@ def _predictor(model: Path | None, system: str) -> Predictor:
 
 @contextmanager
 def _saving(path: Path) -> Iterator[Callable[[Row], object]]:
-    stream = path.open("x", encoding="utf-8")
+    from sscs_core.training.datasets import opened
+
+    stream = opened(path, "xb")
     try:
         with stream:
-            yield lambda row: stream.write(json.dumps(asdict(row)) + "\n")
+            yield lambda row: stream.write(json.dumps(asdict(row)).encode() + b"\n")
     except BaseException:
         path.unlink()  # half a data set would pass for a whole one
         raise

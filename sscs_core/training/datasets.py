@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from sscs_core.docstrings import plain
 from sscs_core.records import SscsError
@@ -40,6 +40,13 @@ def read_rows(path: Path, language: str | None = None) -> Iterator[Row]:
             summaries = path.with_name(path.name.replace(code_part, summary_part))
             return _paired_rows(path, summaries, language or usual_language, read_pair)
     return _json_rows(path, language)
+
+
+def opened(path: Path, mode: str) -> IO[bytes]:
+    """Open a data file in a binary mode, compressed if its suffix says so."""
+    opener: Callable[..., Any] = _OPENERS.get(path.suffix, open)
+    stream: IO[bytes] = opener(path, mode)
+    return stream
 
 
 def _json_rows(path: Path, language: str | None) -> Iterator[Row]:
@@ -135,7 +142,7 @@ def _lines(path: Path) -> Iterator[str]:
     number = 0
     try:
         # Bytes, so that a fault is met on its own line and not somewhere in a block.
-        with _OPENERS.get(path.suffix, open)(path, "rb") as stream:
+        with opened(path, "rb") as stream:
             for number, line in enumerate(stream, 1):  # noqa: B007
                 yield line.decode("utf-8-sig").rstrip("\r\n")
     except UnicodeDecodeError as error:

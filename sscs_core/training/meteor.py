@@ -12,7 +12,7 @@ def load_meteor() -> Metric:
         from nltk.corpus import wordnet
         from nltk.translate.meteor_score import single_meteor_score
     except ImportError as error:
-        raise SscsError("NLTK is missing: pip install 'sscs[train]'") from error
+        raise SscsError("NLTK is missing: pip install '.[train]' in a clone of sscs") from error
     try:
         wordnet.ensure_loaded()
     except LookupError as error:

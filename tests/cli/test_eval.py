@@ -97,10 +97,10 @@ def test_a_models_sentences_are_scored_as_written_and_every_row_counts(data, mon
         lambda self, jobs: [{SUMMARY: said[definition.name]} for definition, _ in jobs],
     )
     data.write_text('{"language": "go", "code": "?", "summary": "what"}\n' + data.read_text())
-    report = scores(data, "--save", "ours.jsonl")
+    report = scores(data, "--save", "ours.jsonl.xz")
     assert (report["rows"], report["from_name"], report["unparsed"]) == (3, 1, 1)
     assert report["bleu"] == pytest.approx(200 / 3, abs=0.001)
-    assert scores("ours.jsonl", "--system", "ours")["bleu"] == report["bleu"]
+    assert scores("ours.jsonl.xz", "--system", "ours")["bleu"] == report["bleu"]
 
 
 def test_stored_predictions_need_no_extra_and_meteor_says_what_it_lacks(data):
