@@ -12,14 +12,17 @@ from pathlib import Path
 
 from findings import sources
 
-from sscs_core.languages.base import SourceFile
+from sscs_core.docstrings.style import Style
+from sscs_core.features.graph import code_of
+from sscs_core.inference.fallback import spelled_out
+from sscs_core.languages.base import Definition, SourceFile
 from sscs_core.languages.registry import parse
 from sscs_core.project.settings import Settings
 from sscs_core.project.style import Styles
 from sscs_core.records import Prose
 from sscs_core.service.check import check_definition
 from sscs_core.service.rewrite import spliced
-from sscs_core.service.update import update
+from sscs_core.service.update import Update, asks_to_update, update
 
 _HEADING = re.compile(r"(?i)args|arguments|parameters|params|other|keyword|attributes|returns?")
 
@@ -29,11 +32,18 @@ def words(text: str) -> Counter[str]:
     return Counter(word for word in re.findall(r"\w+", text) if not _HEADING.fullmatch(word))
 
 
+def mended(definition: Definition, style: Style, settings: Settings) -> Update:
+    """Update one docstring without the model."""
+    asks = asks_to_update(definition, style, settings)
+    prose = Prose.of({ask: spelled_out(code_of(definition), ask) for ask in asks})
+    return update(definition, style, prose, settings)
+
+
 def measure(file: SourceFile, styles: Styles, settings: Settings) -> Counter[str]:
     """Update one file, and compare each docstring before and after."""
     counts: Counter[str] = Counter()
     before, style = file.definitions(), styles.for_file(file)
-    updates = [update(definition, style, Prose(), settings) for definition in before]
+    updates = [mended(definition, style, settings) for definition in before]
     edits = sorted(edit for each in updates for edit in each.edits)
     after = parse(file.path, spliced(file.source.data, edits)) if edits else file
     counts["FAULT: code changed"] += bool(edits) and not file.same_code(after)

@@ -12,6 +12,7 @@ from sscs_core.languages.base import Definition
 from sscs_core.records import Ask, Kind, Param, Prose, Task
 
 _TYPE_LETTERS = {"K": "key", "V": "value", "E": "element", "R": "result"}
+_EMPTY_RESULTS = {"void": "Nothing.", "Promise<void>": "A promise that resolves with no value."}
 _MOST_NAMED = 4
 
 
@@ -32,6 +33,8 @@ def items_of(definition: Definition, style: Style) -> list[Item]:
     if facts.returns and facts.yields:
         text = "The value that the generator ends with."
         items.insert(-1, Item(Role.RETURN, type=facts.return_type or "", text=text))
+    elif facts.returns and facts.return_type in _EMPTY_RESULTS:
+        items.append(Item(Role.RETURN, "", facts.return_type, _EMPTY_RESULTS[facts.return_type]))
     elif facts.returns:
         items.append(Item(Role.RETURN, type=facts.return_type or "", ask=Ask(Task.RETURN)))
     items += map(raise_item, facts.raises)
@@ -80,11 +83,10 @@ def raise_item(name: str) -> Item:
 
 
 def text_of(item: Item, definition: Definition, style: Style, prose: Prose) -> str:
-    """Return an entry's description in the style's voice; without prose, its name spelled out."""
-    text = prose.entries.get(item.ask, "") if item.ask else item.text
-    if not text.strip():
-        words = spelled(item.name.rpartition(".")[2]) or item.name or "result"
-        text = f"On {words}." if item.role is Role.RAISE else f"The {words}."
+    """Return an entry's description in the style's voice."""
+    text = prose.entries[item.ask] if item.ask else item.text
+    if item.role in (Role.RETURN, Role.YIELD):  # the heading or tag has said so
+        text = re.sub(r"^(?:Returns?|Yields?) (the|an?) ", lambda m: f"{m[1].title()} ", text)
     return entry_text(text, style, verbatim=f"{item.type} {definition.owner}")
 
 

@@ -95,4 +95,3 @@ CONVENTIONS = {
         Convention(Style("go", 80), "lines", plain.from_go, go.read, escape=go.escape),
     )
 }
-STYLE_NAMES = tuple(CONVENTIONS)

@@ -10,10 +10,10 @@ from sscs_core.docstrings.conventions import CONVENTIONS
 from sscs_core.docstrings.outcomes import promises_result, unlisted_exceptions
 from sscs_core.docstrings.reading import doc_of
 from sscs_core.docstrings.signature import Signature, is_wrapped, mentions, signatures_of
-from sscs_core.docstrings.structure import Doc, Entry, Role
+from sscs_core.docstrings.structure import Doc, Entry, Name, Role
 from sscs_core.docstrings.style import Item
 from sscs_core.languages.base import Definition
-from sscs_core.records import Kind, Span
+from sscs_core.records import Kind, Param, Span
 
 
 class Code(StrEnum):
@@ -45,8 +45,10 @@ _ELSEWHERE = frozenset(
     | {"@signature", "@method", "@function", "@func", "@interface", "@module", "@namespace"}
 )
 _NO_NAMES = frozenset({"None", "none"})
+_INNER_TAG = re.compile(r"(?:^|\s)@(?:param|returns?|throws) ")
 _HEAD = re.compile(r"(\w+)(?: \(.*\))? ?: ")
 _RECEIVERS = frozenset({"self", "cls", "this"})
+_Documented = dict[str, tuple[Name, Entry]]
 
 
 def faults_in(definition: Definition, doc: Doc) -> list[Fault]:
@@ -66,6 +68,12 @@ def faults_in(definition: Definition, doc: Doc) -> list[Fault]:
 def listed(doc: Doc, role: Role) -> list[Entry]:
     """Return the entries of a role, with keywords among the parameters."""
     return doc.entries(role, Role.KEYWORD) if role is Role.PARAM else doc.entries(role)
+
+
+def says_none(entries: list[Entry]) -> bool:
+    """Tell whether a list is only the word "None"."""
+    names = [name.text for entry in entries for name in entry.names]
+    return len(entries) == len(names) == 1 and names[0] in _NO_NAMES and not any(entries[0].text)
 
 
 def runs(doc: Doc, role: Role, order: tuple[str, ...]) -> Iterator[list[tuple[int, Entry]]]:
@@ -101,8 +109,10 @@ def _of_list(definition: Definition, doc: Doc, signature: Signature) -> Iterator
         for name, entry in sorted(documented.values(), key=lambda pair: pair[0].start)
         if name.root not in order and not _is_excused(definition, doc, name.root, entry)
     ]
-    if signature.is_closed:
-        yield from (Fault(Code.EXTRA_PARAM, role, n.root, n.start, order) for n in unknown)
+    extra = unknown if signature.is_closed else []
+    if not extra and not is_wrapped(definition, doc):
+        extra = [*_former_catch_alls(doc, params, unknown, documented)]
+    yield from (Fault(Code.EXTRA_PARAM, role, n.root, n.start, order) for n in extra)
     for run in runs(doc, role, order) if role is not Role.ATTRIBUTE else ():
         due = sorted(run, key=lambda pair: pair[0])
         for (place, entry), (first, _) in zip(run, due, strict=True):
@@ -111,7 +121,7 @@ def _of_list(definition: Definition, doc: Doc, signature: Signature) -> Iterator
                 break
     main = [e for e in entries if e.role is role and not e.is_type]
     counted = {*order, *(name.root for name in unknown)}
-    is_list = any(name.root in counted for entry in main for name in entry.names)
+    is_list = says_none(main) or any(name.root in counted for entry in main for name in entry.names)
     # Prose among the entries may stand for the rest: "See `open` for the others."
     if not is_list or not all(entry.names for entry in main):
         return
@@ -123,7 +133,10 @@ def _of_list(definition: Definition, doc: Doc, signature: Signature) -> Iterator
         if param.name is None or param.name in documented or param.name.startswith("_"):
             continue
         takes_any = param.variadic and not CONVENTIONS[doc.style].is_strict
-        if takes_any and (unknown or mentions(doc.comment.raw, param.name)):
+        is_renamed = takes_any and any(
+            _takes(doc, *documented[n.root]) == param.variadic for n in extra
+        )
+        if takes_any and not is_renamed and (unknown or mentions(doc.comment.raw, param.name)):
             continue  # what it takes is described, one way or another
         if param is params[0] and is_wrapped(definition, doc):
             continue  # the decorator may supply it
@@ -132,16 +145,39 @@ def _of_list(definition: Definition, doc: Doc, signature: Signature) -> Iterator
             yield Fault(Code.MISSING_PARAM, role, param.name, order=order, item=new)
 
 
+def _former_catch_alls(
+    doc: Doc, params: tuple[Param, ...], unknown: list[Name], documented: _Documented
+) -> Iterator[Name]:
+    """Find an entry that is written as a catch-all, where the catch-all has another name."""
+    for param in params:
+        if param.variadic and param.name and param.name not in documented:
+            alike = [n for n in unknown if _takes(doc, *documented[n.root]) == param.variadic]
+            yield from alike if len(alike) == len(unknown) == 1 else ()
+
+
+def _takes(doc: Doc, name: Name, entry: Entry) -> str:
+    """Tell which kind of catch-all an entry is written as, if any."""
+    ahead = doc.comment.raw[max(name.start - 6, 0) : name.start].replace("\\", "")
+    if ahead.endswith("**"):
+        return "keyword"
+    return "positional" if ahead.endswith(("*", "...")) or entry.type.startswith("...") else ""
+
+
 def _is_excused(definition: Definition, doc: Doc, name: str, entry: Entry) -> bool:
     """Tell whether an entry that matches no parameter is still no sign of a stale doc."""
     if name in _NO_NAMES or name in definition.facts.type_params:
         return True
+    if entry.role is Role.TYPE_PARAM and not CONVENTIONS[doc.style].is_strict:
+        return bool(definition.parent and name in definition.parent.facts.type_params)
+    if entry.tag and any(_INNER_TAG.search(line) for line in entry.text):
+        return True  # several tags share its line, and dropping it would take them along
     if name in _RECEIVERS and (definition.kind is not Kind.FUNCTION or name == "this"):
         return True
     if not entry.tag and not entry.type and not any(entry.text):
         return True  # a lone word, which may be the end of a sentence
     others = {param.name for param in definition.facts.params if param.name}
-    if not entry.tag and re.fullmatch("[A-Z][a-z]+", name) and name.lower() not in others:
+    is_plain = not entry.tag and not (entry.type and any(entry.text))
+    if is_plain and re.fullmatch("[A-Z][a-z]+", name) and name.lower() not in others:
         return True  # "Default: 3" or "Note:", indented as an entry is
     if any(head[1] in others for line in entry.text[1:] if (head := _HEAD.match(line))):
         return True  # we have misread its extent, and dropping it would take others along
@@ -177,8 +213,9 @@ def _is_misplaced(doc: Doc, name: str) -> bool:
 
 
 def _of_outcomes(definition: Definition, doc: Doc) -> Iterator[Fault]:
-    if promises_result(definition, doc):
-        start = doc.comment.lines[doc.entries(Role.RETURN)[0].rows.start].start
-        yield Fault(Code.EXTRA_RETURN, Role.RETURN, "", start)
+    for role in (Role.RETURN, Role.YIELD):
+        if promises_result(definition, doc, role):
+            start = doc.comment.lines[doc.entries(role)[0].rows.start].start
+            yield Fault(Code.EXTRA_RETURN, role, "", start)
     for name in unlisted_exceptions(definition, doc):
         yield Fault(Code.MISSING_RAISE, Role.RAISE, name, item=raise_item(name))

@@ -10,10 +10,12 @@ from sscs_core.docstrings.structure import (
     Entry,
     Role,
     Section,
+    before_remarks,
     blocks,
     closing,
     description,
     names_in,
+    quoted_rows,
     trimmed,
 )
 from sscs_core.docstrings.style import Item, Style
@@ -27,10 +29,10 @@ _RESULT_TYPE = re.compile(
 
 def read(lines: Sequence[Line]) -> list[Section]:
     """Find the sections."""
-    sections, row = [], 0
+    sections, row, quoted = [], 0, quoted_rows(lines)
     while row < len(lines):
         role = _role(lines, row)
-        if role is None:
+        if role is None or row in quoted:
             row += 1
             continue
         rows = _extent(lines, row)
@@ -72,7 +74,10 @@ def _entries(lines: Sequence[Line], rows: range, role: Role) -> list[Entry]:
         for row in filled
         if row == filled[0] or (lines[row].indent <= indent and _head(lines, row, rows.stop))
     ]
-    return [_named(lines, block, role) for block in blocks(lines, starts, rows.stop)]
+    *most, last = blocks(lines, starts, rows.stop)
+    if _head(lines, last.start, last.stop) and indent > lines[rows.start].indent:
+        last = before_remarks(lines, last)
+    return [_named(lines, block, role) for block in (*most, last)]
 
 
 def _result(lines: Sequence[Line], rows: range, role: Role, column: int) -> Entry:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from sscs_core.docstrings import writing
 from sscs_core.docstrings.conventions import CONVENTIONS
-from sscs_core.docstrings.faults import Code, Fault, listed, runs
+from sscs_core.docstrings.faults import Code, Fault, listed, runs, says_none
 from sscs_core.docstrings.layout import unmarked, width_of
 from sscs_core.docstrings.reading import parse
 from sscs_core.docstrings.structure import Doc, Entry, Role, Section
@@ -70,6 +70,10 @@ class Mender:
         if not entries:
             self._add_section(item)
             return
+        if says_none(entries):
+            self._insert(item, entries[0].rows, after=True)
+            self.drop(item.role, entries[0].names[0].root)
+            return
         earlier = order[: order.index(item.name)] if item.name in order else None
         if earlier is None:
             self._insert(item, self._group(entries[-1]), after=True)
@@ -95,8 +99,15 @@ class Mender:
             self.dropped.append(" ".join(filter(None, (lines[row].text for row in rows))))
             is_last = len(section.entries) == 1
             self._delete(
-                section.rows if is_last else rows, entry is section.entries[0] and not is_last
+                range(section.rows.start, rows.stop) if is_last else rows,
+                entry is section.entries[0] and not is_last,
             )
+
+    def fill(self, summary: str) -> None:
+        """Write a summary in place of a comment that has no text left."""
+        first, *rest = writing.comment(summary, (), self._style, self._indent)
+        text = self._newline.join([first, *(self._indent + line for line in rest)])
+        self._replace([(0, len(self.doc.comment.raw), unmarked(text)[0])])
 
     def _drop_name(self, entry: Entry, name: str) -> None:
         raw = self.doc.comment.raw
@@ -131,9 +142,12 @@ class Mender:
         entries = self._section(entry).entries
         roots = {name.root for name in entry.names}
         first = last = entries.index(entry)
+        kinds = [each.is_type for each in entries if each.role is entry.role]
+        types_apart = sum(kinds) > 1 and kinds == sorted(kinds)  # all of them, below the list
 
         def belongs(other: Entry) -> bool:
-            return other.role is entry.role and {name.root for name in other.names} <= roots
+            is_ours = other.role is entry.role and {name.root for name in other.names} <= roots
+            return is_ours and not (other.is_type and types_apart)
 
         while first and entries[first - 1].is_type and belongs(entries[first - 1]):
             first -= 1

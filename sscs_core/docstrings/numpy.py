@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from sscs_core.docstrings.comment import Line
 from sscs_core.docstrings.headings import NAMES, ROLES
 from sscs_core.docstrings.layout import fill
-from sscs_core.docstrings.structure import Entry, Role, Section, blocks, names_in
+from sscs_core.docstrings.structure import Entry, Role, Section, blocks, names_in, quoted_rows
 from sscs_core.docstrings.style import Item, Style
 
 _RULE = re.compile(r"-{3,}|={3,}")
@@ -15,10 +16,12 @@ _HEAD = re.compile(rf"(?::\w+:)?({NAMES})(?:\s*:\s*(.*)|\s+(\(.*\)):?|(?<!\.))")
 
 def read(lines: Sequence[Line]) -> list[Section]:
     """Find the sections."""
+    quoted = quoted_rows(lines)
     starts = [
         row - 1
         for row in range(1, len(lines))
         if _RULE.fullmatch(lines[row].text) and lines[row - 1].text[:1].isalpha()
+        if row not in quoted
     ]
     sections = []
     for rows in blocks(lines, starts, len(lines)):
@@ -38,7 +41,17 @@ def _entries(lines: Sequence[Line], rows: range, role: Role) -> list[Entry]:
         for row in filled
         if lines[row].indent <= indent and not lines[row - 1].text.endswith("\\")
     ]
-    return [_entry(lines, block, role) for block in blocks(lines, starts, rows.stop)]
+    found = blocks(lines, starts, rows.stop)
+    if role in (Role.RETURN, Role.YIELD):
+        found = [found[0], *takewhile(lambda block: not _is_remark(lines, block), found[1:])]
+    return [_entry(lines, block, role) for block in found]
+
+
+def _is_remark(lines: Sequence[Line], rows: range) -> bool:
+    """Tell whether what follows a result is about the whole, rather than another result."""
+    text = lines[rows.start].text
+    is_prose = not lines[rows.start - 1].text and (len(rows) == 1 or text.endswith(":"))
+    return text.startswith((">>>", ".. ")) or (is_prose and not _HEAD.fullmatch(text.rstrip(":")))
 
 
 def _entry(lines: Sequence[Line], rows: range, role: Role) -> Entry:

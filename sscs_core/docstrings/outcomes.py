@@ -30,9 +30,9 @@ _STANDALONE = re.compile(
 )
 
 
-def promises_result(definition: Definition, doc: Doc) -> bool:
+def promises_result(definition: Definition, doc: Doc, role: Role) -> bool:
     """Tell whether a doc comment describes a value that callers cannot get."""
-    entries, facts = doc.entries(Role.RETURN), definition.facts
+    entries, facts = doc.entries(role), definition.facts
     if not entries or facts.returns or facts.yields:
         return False
     if CONVENTIONS[doc.style].is_strict:

@@ -40,7 +40,7 @@ def signatures_of(definition: Definition, doc: Doc) -> list[Signature]:
     facts, strict = definition.facts, CONVENTIONS[doc.style].is_strict
     found = []
     if strict or facts.type_params:  # in an untyped language, the doc itself declares them
-        found.append(Signature(Role.TYPE_PARAM, tuple(map(Param, facts.type_params)), strict))
+        found.append(Signature(Role.TYPE_PARAM, tuple(map(Param, facts.type_params)), True))
     if strict:
         found.append(Signature(Role.PARAM, facts.params, True))
     elif definition.kind is not Kind.CLASS:

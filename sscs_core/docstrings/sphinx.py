@@ -5,7 +5,16 @@ from collections.abc import Sequence
 
 from sscs_core.docstrings.comment import Line
 from sscs_core.docstrings.layout import fill
-from sscs_core.docstrings.structure import Entry, Role, Section, description, names_in, trimmed
+from sscs_core.docstrings.structure import (
+    Entry,
+    Role,
+    Section,
+    before_remarks,
+    description,
+    names_in,
+    quoted_rows,
+    trimmed,
+)
 from sscs_core.docstrings.style import Item, Style
 
 _LONGEST_HEAD = 300  # characters; it bounds the patterns' backtracking
@@ -25,9 +34,9 @@ _ROLES = {
 
 def read(lines: Sequence[Line]) -> list[Section]:
     """Find the fields, as one section."""
-    entries, row = [], 0
+    entries, row, quoted = [], 0, quoted_rows(lines)
     while row < len(lines):
-        if field := _field(lines[row]):
+        if row not in quoted and (field := _field(lines[row])):
             entries.append(_entry(lines, _extent(lines, row), field))
             row = entries[-1].rows.stop
         else:
@@ -62,7 +71,7 @@ def _extent(lines: Sequence[Line], start: int) -> range:
         if line.text and line.indent <= lines[start].indent and not lines[stop - 1].text:
             break
         stop += 1
-    return trimmed(lines, start, stop)
+    return before_remarks(lines, trimmed(lines, start, stop))
 
 
 def _entry(lines: Sequence[Line], rows: range, field: re.Match[str]) -> Entry:

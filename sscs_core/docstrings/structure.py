@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sscs_core.docstrings.comment import Comment, Line
 
 _NAME = re.compile(r"(?<![\w$.\]])(?:[^\W\d]|\$)(?:[\w$.\[\]]|\\+_)*")
+_OPENS_EXAMPLE = re.compile(r"[^:@].*::|\.\. (?:source)?code[\w-]*::.*|(?:Examples?|Usage):")
 
 
 class Role(StrEnum):
@@ -94,6 +95,32 @@ def trimmed(lines: Sequence[Line], start: int, stop: int) -> range:
     while stop > start + 1 and not lines[stop - 1].text:
         stop -= 1
     return range(start, stop)
+
+
+def quoted_rows(lines: Sequence[Line]) -> set[int]:
+    """Find the rows of a docstring's examples, where a heading or a field is only shown."""
+    rows: set[int] = set()
+    fence, opener = None, None
+    for row, line in enumerate(lines):
+        if opener and (not line.text or line.indent > opener.indent):
+            rows.add(row)
+        elif not line.indent and re.fullmatch(r"```\w*", line.text):
+            rows.update(range(row if fence is None else fence, row))
+            fence, opener = row if fence is None else None, None
+        else:
+            # The first line's indentation is unknown, so nothing is known to lie under it.
+            opener = line if row and _OPENS_EXAMPLE.fullmatch(line.text) else None
+    return rows
+
+
+def before_remarks(lines: Sequence[Line], rows: range) -> range:
+    """End an entry at a test, a directive or a new paragraph that is not indented under it."""
+    for row in rows[1:]:
+        line = lines[row]
+        is_new = line.text.startswith((">>>", ".. ")) or not lines[row - 1].text
+        if line.text and is_new and line.indent <= lines[rows.start].indent:
+            return trimmed(lines, rows.start, row)
+    return rows
 
 
 def blocks(lines: Sequence[Line], starts: Sequence[int], stop: int) -> list[range]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from sscs_core.docstrings.comment import Line
-from sscs_core.docstrings.structure import Entry, Role, Section, blocks, trimmed
+from sscs_core.docstrings.structure import Entry, Role, Section, before_remarks, blocks
 
 TAG = re.compile(r"@[A-Za-z][\w.-]*")
 _BRACE = re.compile(r"\{@?|\}")
@@ -17,21 +17,14 @@ def read_tags(
     tags = _tags(lines, quoting=True)
     if not tags:
         return []
-    extents = (_own(lines, rows) for rows in blocks(lines, [*tags], len(lines)))
+    # A paragraph at the margin is a remark on the whole, unless the same list goes on below it.
+    following = [*tags.values(), ""][1:]
+    extents = (
+        rows if tags[rows.start] == below else before_remarks(lines, rows)
+        for rows, below in zip(blocks(lines, [*tags], len(lines)), following, strict=True)
+    )
     entries = [entry(lines, rows, tags[rows.start]) for rows in extents]
     return [Section(Role.OTHER, "", range(entries[0].rows.start, entries[-1].rows.stop), entries)]
-
-
-def _own(lines: Sequence[Line], rows: range) -> range:
-    """Leave out a paragraph at the margin, which authors mean as a remark on the whole."""
-    for row in rows[2:]:
-        if (
-            lines[row].text
-            and not lines[row - 1].text
-            and lines[row].indent <= lines[rows.start].indent
-        ):
-            return trimmed(lines, rows.start, row)
-    return rows
 
 
 def _tags(lines: Sequence[Line], quoting: bool) -> dict[int, str]:

@@ -4,16 +4,19 @@ A language's `exits.scm` captures `@return`, `@yield`, `@raise`, and as `@scope`
 starts another function or class, whose exits are not ours.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
+from typing import ClassVar
 
 from tree_sitter import Node
 
-from sscs_core.languages.base import SourceFile
-from sscs_core.syntax.nodes import path_to
+from sscs_core.languages.base import Definition, SourceFile
+from sscs_core.records import Kind, Span
+from sscs_core.syntax.nodes import first_part, path_to
 
 
 def own_captures(file: SourceFile, query: str, body: Node | None) -> dict[str, list[Node]]:
@@ -48,9 +51,12 @@ def lineage(name: str, parents_of: Callable[[str], Iterable[str]]) -> list[str]:
 class Raises(ABC):
     """Follows each raised exception outwards, to its handler or out of the function."""
 
-    def __init__(self, file: SourceFile, function: Node) -> None:
+    receivers: ClassVar[tuple[str, ...]]  # what may stand before the dot in a call to a member
+
+    def __init__(self, file: SourceFile, function: Node, is_helper: bool = False) -> None:
         self.file = file
         self.function = function
+        self._is_helper = is_helper
         self.caught: dict[Node, set[str]] = defaultdict(set)  # what each handler took
 
     def escaping(self, statements: list[Node]) -> set[str]:
@@ -77,6 +83,39 @@ class Raises(ABC):
             for node in self.assignments
             if node.end_byte <= before.start_byte and self.file.spelled(node.children[0]) == name
         ]
+
+    def made_by(self, called: str) -> set[str]:
+        """Name the types that a helper in this file returns; its own helpers are not followed."""
+        helpers = [] if self._is_helper else self._helpers(called)
+        made = [type(self)(self.file, each.node, is_helper=True)._returned() for each in helpers]
+        return made[0] if made and all(each == made[0] for each in made) else set()
+
+    def _helpers(self, called: str) -> list[Definition]:
+        file, (receiver, _, name) = self.file, called.rpartition(".")
+        if receiver in self.receivers:
+            start = self.function.start_byte
+            around = [d for d in file.definitions(Span(start, start + 1)) if d.kind is Kind.CLASS]
+            # The file's own list keeps each class's members from one function to the next.
+            owners = file.classes.get(around[-1].name, []) if around else []
+            members = (m for each in owners if each.node == around[-1].node for m in each.members)
+            return [member for member in members if member.name == name]
+        parameters = self.function.child_by_field_name("parameters")
+        local = [parameters, *(node.children[0] for node in self.assignments)]
+        if receiver or any(name in re.findall(r"[\w$]+", file.spelled(n)) for n in local if n):
+            return []
+        heads = re.finditer(rb" %s *[(=<]" % re.escape(name.encode()), file.source.data)
+        lines = ((file.source.line_start(head.start()), head.end()) for head in heads)
+        # Only a line at the margin can define a function that the whole file sees.
+        tops = [Span(*line) for line in lines if not file.source.indent_at(line[1])]
+        return [d for top in tops for d in file.definitions(top) if d.name == name and not d.owner]
+
+    def _returned(self) -> set[str]:
+        body = self.function.child_by_field_name("body")
+        statements = own_captures(self.file, "exits", body)["return"]
+        if body and not body.type.endswith("block"):  # an arrow, which ends with its value
+            statements = [self.function]
+        names = {name for s in statements if first_part(s) for name in self.raised(s, [s])}
+        return {name for name in names if len(name) > 1}  # a lone letter is a type variable
 
     @abstractmethod
     def raised(self, statement: Node, path: list[Node]) -> Iterator[str]:

@@ -9,10 +9,13 @@ from sscs_core.docstrings.habits import style_within
 from sscs_core.docstrings.merging import Mender, renames
 from sscs_core.docstrings.structure import Doc
 from sscs_core.docstrings.style import Style
+from sscs_core.docstrings.wording import summary_for
 from sscs_core.languages.base import Definition
 from sscs_core.project.settings import Settings
-from sscs_core.records import Ask, Edit, Prose, Span
+from sscs_core.records import SUMMARY, Ask, Edit, Prose, Span
 from sscs_core.service.check import reported
+
+_DROPS = (Code.EXTRA_PARAM, Code.EXTRA_RETURN)
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,8 @@ def asks_to_update(definition: Definition, style: Style, settings: Settings) -> 
     """List the sentences that the new entries need."""
     doc, faults = reported(definition, settings)
     items = (fault.item for fault in _without_renames(doc, faults)) if doc else ()
-    return tuple(dict.fromkeys(item.ask for item in items if item and item.ask))
+    asks = tuple(dict.fromkeys(item.ask for item in items if item and item.ask))
+    return (SUMMARY, *asks) if doc and _may_empty(doc, faults) else asks
 
 
 def update(definition: Definition, style: Style, prose: Prose, settings: Settings) -> Update:
@@ -50,9 +54,16 @@ def update(definition: Definition, style: Style, prose: Prose, settings: Setting
         if item := fault.item:
             mender.add(replace(item, text=text_of(item, definition, style, prose)), fault.order)
     for fault in rest:
-        if fault.code in (Code.EXTRA_PARAM, Code.EXTRA_RETURN):
+        if fault.code in _DROPS:
             mender.drop(fault.role, fault.name)
+    if not any(line.text for line in mender.doc.comment.lines):
+        mender.fill(summary_for(definition, style, prose.summary))
     return Update((Edit(*span, mender.doc.comment.raw),), tuple(mender.dropped))
+
+
+def _may_empty(doc: Doc, faults: list[Fault]) -> bool:
+    has_summary = any(line.text for line in doc.body)
+    return not has_summary and any(fault.code in _DROPS for fault in faults)
 
 
 def _without_renames(doc: Doc, faults: list[Fault]) -> list[Fault]:

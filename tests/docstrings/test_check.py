@@ -42,8 +42,18 @@ FAULTY = [
     ("A.java", java("void f() throws B, C {}", "@throws B if"), "SSCS105", "'C'"),
     ("a.js", script("function f(a) {}", "@param a", "@param {x} b.c"), "SSCS101", "'b'"),
     ("a.ts", script("function f(): void { g(); }", "@returns It."), "SSCS104", "return"),
+    ("a.py", python("a):", "None"), "SSCS103", "'a'"),
+    ("a.py", python("X):", "X: A.", "Theta (float): B."), "SSCS101", "'Theta'"),
+    ("a.py", python("):", "Each row.", section="Yields", body="print()"), "SSCS104", "return"),
+    ("a.ts", script("function f<T>() {}", "@typeParam T", "@typeParam U"), "SSCS101", "'U'"),
 ]
 SOUND = [
+    ("a.py", python("a):", ":param b: B.", section="Example")),
+    ("a.py", python("a):", "Args:", "    b: B.", section="Write it so:")),
+    ("a.py", python("a):", "Parameters", "----------", "b : int", section="Write it so:")),
+    ("a.py", 'def f(a):\n    """Do.\n\n    ```\n    Args:\n        b: B.\n    ```\n    """\n'),
+    ("a.py", python("*args):", "*xs: Some.", "*ys: Others.")),
+    ("a.js", "/** @param {string} a @returns {void} */\nfunction f() {}\n"),
     ("a.py", 'def f(a):\n    """Do: it."""\n    return a\n'),
     ("a.py", "def f(a):\n    return a\n"),
     ("a.py", python("a, **more):", "a: A.", "b: B.")),

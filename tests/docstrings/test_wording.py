@@ -73,3 +73,8 @@ def test_lines_keep_within_the_limit(tmp_path, name):
 def test_a_python_summary_keeps_to_one_line_unless_the_project_has_a_limit(tmp_path):
     text = "Hold " + "several words " * 8 + "more."
     assert f'"""{text}"""' in documented(tmp_path, "a.py", "def f():\n    pass\n", text)
+
+
+def test_a_result_does_not_repeat_its_tag(tmp_path):
+    text = documented(tmp_path, "a.ts", "const f = () => 1;\n", entry="Returns the count.")
+    assert "@returns The count." in text

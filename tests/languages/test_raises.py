@@ -97,3 +97,27 @@ def test_java(method, raised):
 )
 def test_scripts(suffix, body, raised):
     assert list(at_cursor(suffix, f"function $0f() {{ {body} }}").facts.raises) == raised.split()
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "raised"),
+    [
+        ("py", "class A:\n def $0f(s): raise self.g()\n def g(s):\n  e = Odd()\n  return e", "Odd"),
+        ("py", "class A:\n def $0f(s): raise other.g()\n def g(s): return Odd()", ""),
+        ("py", "class A:\n def $0f(s): raise self.g()\nclass B:\n def g(s): return Odd()", ""),
+        ("py", "def $0f(): raise g()\ndef g(): return Odd() if a else Even()", "Even Odd"),
+        ("py", "def $0f(g): raise g()\ndef g(): return Odd()", ""),
+        ("py", "def $0f():\n try: raise g()\n except Odd: pass\ndef g(): return Odd()", ""),
+        ("py", "def $0f(): raise g()\ndef g(): return g()", ""),
+        (
+            "java",
+            "class A { void $0f() { throw g(1); } Odd g(int a) { return new Odd(); } }",
+            "Odd",
+        ),
+        ("java", "class A { void $0f() { throw g(a); } <T> T g(T a) { return a; } }", ""),
+        ("js", "function $0f() { throw g() }\nconst g = () => new Odd()", "Odd"),
+        ("ts", "class A { $0f() { throw this.#g() }\n #g() { return new Odd() } }", "Odd"),
+    ],
+)
+def test_a_helper_in_the_same_file_is_followed(suffix, text, raised):
+    assert list(at_cursor(suffix, text + "\n").facts.raises) == raised.split()

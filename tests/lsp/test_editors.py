@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from sscs_core.docstrings.conventions import STYLE_NAMES
+from sscs_core.docstrings.conventions import CONVENTIONS
 from sscs_lsp.names import Action
 from sscs_lsp.options import SWITCHES, Options, read_options, section_of
 
@@ -23,7 +23,7 @@ def test_the_extensions_settings_are_the_servers_options():
     options = read_options(values, pytest.fail)
     assert options == Options(overrides=options.overrides)
     assert set(SWITCHES) - set(values) == {"trusted"}
-    assert set(declared["sscs.style"]["enum"]) == {"", *STYLE_NAMES}
+    assert set(declared["sscs.style"]["enum"]) == {"", *CONVENTIONS}
 
 
 def test_the_extensions_commands_name_the_servers_actions():

@@ -48,6 +48,8 @@ def type_name(file: SourceFile, node: Node | None) -> str:
 class JavaRaises(Raises):
     """Knows `catch` clauses, the `throws` clause and the platform's common hierarchy."""
 
+    receivers = ("", "this")
+
     @cached_property
     def _declared(self) -> set[str]:
         return {type_name(self.file, t) for t in parts(child_of_type(self.function, "throws"))}
@@ -70,6 +72,8 @@ class JavaRaises(Raises):
                 yield type_name(self.file, value.child_by_field_name("type"))
             elif value.type == "ternary_expression":
                 pending += parts(value)[1:]
+            elif value.type == "method_invocation":
+                yield from self.made_by(self.file.spelled(value).partition("(")[0])
             elif value.type == "identifier" and (name := self.file.spelled(value)) not in followed:
                 followed.add(name)
                 if clause := next((c for c in clauses if self._alias(c) == name), None):

@@ -12,7 +12,9 @@ from sscs_core.records import Facts, Kind, Param
 from sscs_core.syntax.nodes import child_of_type, first_part, parts, unwrapped
 
 _NOTHING = re.compile(r"(?:Promise(?:Like)?<)?(?:void|never|undefined)>?|asserts .*")
-_DOTTED = re.compile(r"[\w$]+(?:\.[\w$]+)*")
+_VOID = ("void", "Promise<void>")
+_PLACEHOLDER = re.compile(r"implement|abstract|overrid|todo", re.IGNORECASE)
+_DOTTED = re.compile(r"[\w$]+(?:\.#?[\w$]+)*")
 
 
 def function_facts(function: Definition) -> Facts:
@@ -26,7 +28,7 @@ def function_facts(function: Definition) -> Facts:
     if body and body.type != "statement_block":
         values = [body]
     returns = any(value and not _is_undefined(value) for value in values)
-    result = _type(node.child_by_field_name("return_type"))
+    result = _type(node.child_by_field_name("return_type")) or _result_of_variable(node)
     yields = child_of_type(node, "*") is not None
     yielded = None
     if yields:
@@ -35,7 +37,10 @@ def function_facts(function: Definition) -> Facts:
         result = arguments[1] if len(arguments) > 1 else None
     return_type = function.spelled(result)
     if return_type and not (yields and return_type in ("any", "unknown")):
-        returns = not all(_NOTHING.fullmatch(each.strip()) for each in return_type.split("|"))
+        # ESLint wants an entry wherever a statement returns a value, even one of no use.
+        passes_on = returns and bool(exits["return"]) and return_type in _VOID
+        is_empty = all(_NOTHING.fullmatch(each.strip()) for each in return_type.split("|"))
+        returns = passes_on or not (is_empty or _always_throws(function, body))
     is_setter = child_of_type(node, "set") is not None
     listed = parts(node.child_by_field_name("parameters")) or node.children_by_field_name(
         "parameter"
@@ -56,6 +61,23 @@ def type_params(definition: Definition, node: Node) -> tuple[str, ...]:
     """Name the type parameters that a node declares."""
     listed = parts(node.child_by_field_name("type_parameters"))
     return tuple(filter(None, (definition.spelled(t.child_by_field_name("name")) for t in listed)))
+
+
+def _result_of_variable(function: Node) -> Node | None:
+    """Find the `B` of `const f: (a: A) => B = (a) => ...`."""
+    holder = function.parent
+    is_value = holder and holder.child_by_field_name("value") == function
+    declared = _type(holder.child_by_field_name("type")) if holder and is_value else None
+    is_function = declared and declared.type == "function_type"
+    return declared.child_by_field_name("return_type") if declared and is_function else None
+
+
+def _always_throws(function: Definition, body: Node | None) -> bool:
+    """Tell whether a function is there to throw. A method's type speaks for its overrides."""
+    statements = parts(body) if body and function.kind == Kind.FUNCTION else []
+    return [each.type for each in statements] == ["throw_statement"] and not _PLACEHOLDER.search(
+        function.file.spelled(statements[0])
+    )
 
 
 def _is_undefined(value: Node) -> bool:
@@ -91,6 +113,8 @@ def _param(function: Definition, node: Node) -> Param:
 class _ScriptRaises(Raises):
     """A `catch` takes everything, and passes on what it took if it throws its variable."""
 
+    receivers = ("this",)
+
     def raised(self, statement: Node, path: list[Node]) -> Iterator[str]:
         clauses = [node for node in path if node.type == "catch_clause"]
         pending = parts(statement)
@@ -111,6 +135,8 @@ class _ScriptRaises(Raises):
                     value.type == "new_expression" or bare.endswith("Error")
                 ):
                     yield name
+                else:
+                    yield from self.made_by(name)
             elif value.type == "identifier" and name not in followed:
                 followed.add(name)
                 if clause := next((c for c in clauses if self._alias(c) == name), None):

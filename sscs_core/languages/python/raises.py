@@ -34,6 +34,8 @@ def _is_class(dotted: str) -> bool:
 class PythonRaises(Raises):
     """Knows `except` clauses, `contextlib.suppress` and the built-in hierarchy."""
 
+    receivers = ("self", "cls")
+
     def raised(self, statement: Node, path: list[Node]) -> Iterator[str]:
         """Name the types that a `raise` can raise."""
         clauses = [node for node in path if node.type == "except_clause"]
@@ -62,6 +64,7 @@ class PythonRaises(Raises):
             elif name not in followed:
                 followed.add(name)
                 pending += self.values_of(name, statement)
+                yield from self.made_by(name) if is_call else ()
 
     def handlers(self, node: Node, inner: Node) -> list[Node]:
         """List the `except` clauses or `suppress` calls that guard a block."""
