@@ -52,6 +52,7 @@ class Raises(ABC):
     """Follows each raised exception outwards, to its handler or out of the function."""
 
     receivers: ClassVar[tuple[str, ...]]  # what may stand before the dot in a call to a member
+    declarers: ClassVar[tuple[str, ...]] = ()  # the keywords that declare a free function
 
     def __init__(self, file: SourceFile, function: Node, is_helper: bool = False) -> None:
         self.file = file
@@ -103,11 +104,10 @@ class Raises(ABC):
         local = [parameters, *(node.children[0] for node in self.assignments)]
         if receiver or any(name in re.findall(r"[\w$]+", file.spelled(n)) for n in local if n):
             return []
-        heads = re.finditer(rb" %s *[(=<]" % re.escape(name.encode()), file.source.data)
-        lines = ((file.source.line_start(head.start()), head.end()) for head in heads)
-        # Only a line at the margin can define a function that the whole file sees.
-        tops = [Span(*line) for line in lines if not file.source.indent_at(line[1])]
-        return [d for top in tops for d in file.definitions(top) if d.name == name and not d.owner]
+        patterns = (rf"{keyword} {re.escape(name)}\b".encode() for keyword in self.declarers)
+        heads = [head.span() for each in patterns for head in re.finditer(each, file.source.data)]
+        found = file.definitions(Span(*heads[0])) if len(heads) == 1 else []
+        return [each for each in found if each.name == name and not (each.owner or each.is_nested)]
 
     def _returned(self) -> set[str]:
         body = self.function.child_by_field_name("body")

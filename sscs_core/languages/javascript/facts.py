@@ -114,6 +114,7 @@ class _ScriptRaises(Raises):
     """A `catch` takes everything, and passes on what it took if it throws its variable."""
 
     receivers = ("this",)
+    declarers = ("function", "const")
 
     def raised(self, statement: Node, path: list[Node]) -> Iterator[str]:
         clauses = [node for node in path if node.type == "catch_clause"]

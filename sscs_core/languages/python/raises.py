@@ -35,6 +35,7 @@ class PythonRaises(Raises):
     """Knows `except` clauses, `contextlib.suppress` and the built-in hierarchy."""
 
     receivers = ("self", "cls")
+    declarers = ("def",)
 
     def raised(self, statement: Node, path: list[Node]) -> Iterator[str]:
         """Name the types that a `raise` can raise."""
