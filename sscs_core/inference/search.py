@@ -92,8 +92,10 @@ def search(
         history = np.concatenate([history[batch, beam, parents], tokens[..., None]], 3)
         seen = seen[batch, beam, parents]
 
-        hopeless = totals[:, :, 0] / (length + 1) < best_mean - _HOPELESS
-        done = (ended >= size) | hopeless | (totals[:, :, 0] < _NEVER / 2)
+        lead = totals[:, :, 0] / (length + 1) - best_mean
+        done = (
+            ((ended >= size) & (lead <= 0)) | (lead < -_HOPELESS) | (totals[:, :, 0] < _NEVER / 2)
+        )
         totals[done] = _NEVER
         if not (running := ~done.all(0)).all():
             if not running.any():
