@@ -29,9 +29,10 @@ async def memory(bench: Bench) -> AsyncIterator[Row]:
         await editor.settle()
         peaks |= _peaks(editor.process.pid)
         what = f"The server's peak memory, {indexed:,} files with {len(functions)} open"
-        own = peaks[editor.process.pid]
+        own = peaks.pop(editor.process.pid)
+        child = max(peaks.values(), default=0)  # one runs at a time
         note = f" ({own / _MB:.0f} MB without its indexing process)"
-        yield at_most(what, sum(peaks.values()) / _MB, 300, "MB", note)
+        yield at_most(what, (own + child) / _MB, 300, "MB", note)
 
         await asyncio.sleep(0.5)
         before = _processor_time(editor.process.pid)
