@@ -46,7 +46,7 @@ class Form:
             real = self._names.get(letters) or self._names.get(letters.removesuffix("s"))
             if real is None:
                 return None
-            if letters in self._names and real.strip("_") != written.strip("_"):
+            if letters in self._names and written not in (real, real.strip("_")):
                 text = re.sub(rf"\b{re.escape(written)}\b", real, text)
         if "a" not in self._names:  # or it may be a variable, and no article
             text = _ARTICLE.sub(lambda found: found[1] + ("n" if found[2] else ""), text)

@@ -17,7 +17,6 @@ from sscs_core.inference.backend import Backend
 
 _NEVER = np.float32(-1e9)
 _TINY = np.float32(1e-20)
-_HOPELESS = 0.5  # a beam stops once it trails its best ended sentence by this much a token
 
 
 def logs(chances: Floats) -> Floats:
@@ -50,7 +49,7 @@ def search(
     totals[:, :, 0] = np.where(ask_of >= 0, 0, _NEVER)
     ended = np.zeros(shape[:2], np.int64)
     best_mean = np.full(shape[:2], _NEVER)
-    found: list[dict[Target, None]] = [{} for _ in asks]
+    found: list[dict[Target, float]] = [{} for _ in asks]
     batch, cache = np.arange(len(asks))[:, None, None], None
 
     for length in range(config.max_summary + 1):
@@ -80,9 +79,11 @@ def search(
         for b, g, option in np.argwhere(is_end & (extended >= cutoff)).tolist():
             pieces = history[b, g, option // (size + 1)].tolist()
             way = ways[beams[g] % len(ways)]
-            found[b][Target(int(ask_of[b, beams[g]]), tuple(ordered(pieces, way)))] = None
+            target = Target(int(ask_of[b, beams[g]]), tuple(ordered(pieces, way)))
+            mean = float(extended[b, g, option]) / (length + 1)
+            found[b][target] = max(mean, found[b].get(target, mean))
             ended[b, g] += 1
-            best_mean[b, g] = max(best_mean[b, g], extended[b, g, option] / (length + 1))
+            best_mean[b, g] = max(best_mean[b, g], mean)
 
         extended[is_end] = _NEVER
         chosen: Ints = np.argsort(-extended, 2, kind="stable")[:, :, :size]
@@ -94,7 +95,9 @@ def search(
 
         lead = totals[:, :, 0] / (length + 1) - best_mean
         done = (
-            ((ended >= size) & (lead <= 0)) | (lead < -_HOPELESS) | (totals[:, :, 0] < _NEVER / 2)
+            ((ended >= size) & (lead <= 0))
+            | (lead < -config.beam_margin)
+            | (totals[:, :, 0] < _NEVER / 2)
         )
         totals[done] = _NEVER
         if not (running := ~done.all(0)).all():
@@ -103,4 +106,12 @@ def search(
             beams, tokens, totals = beams[running], tokens[:, running], totals[:, running]
             history, seen = history[:, running], seen[:, running]
             ended, best_mean = ended[:, running], best_mean[:, running]
-    return [list(targets) for targets in found]
+    return [_shortlist(means, config.shortlist) for means in found]
+
+
+def _shortlist(means: dict[Target, float], count: int) -> list[Target]:
+    """Keep each ask's best few, since scoring them again costs as much as finding them."""
+    by_ask: dict[int, list[Target]] = {}
+    for target in sorted(means, key=lambda target: -means[target]):
+        by_ask.setdefault(target.ask, []).append(target)
+    return [target for targets in by_ask.values() for target in targets[:count]]

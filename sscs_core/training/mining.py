@@ -15,7 +15,7 @@ from sscs_core.project.entries import Entry, Profile, entry_of, own_source, prof
 from sscs_core.project.files import walk
 from sscs_core.project.index import ExampleIndex
 from sscs_core.project.parallel import map_files
-from sscs_core.project.settings import Settings
+from sscs_core.project.settings import Settings, enclosing_project
 from sscs_core.records import SUMMARY, Ask, Code, Request, Task
 from sscs_core.training.cleaning import Boilerplate, fingerprints, is_description, trimmed
 from sscs_core.training.samples import Sample
@@ -36,9 +36,11 @@ def read_project(
     top: Path, settings: Settings, languages: Collection[str]
 ) -> tuple[list[Pair], ExampleIndex]:
     """Return a project's pairs in a fixed random order, and the index of its examples."""
+    # A plain folder of projects is a corpus; a project does not learn from those inside it.
+    is_one_project = enclosing_project(top) == top
     paths = [
         path
-        for path in walk([top], settings)
+        for path in walk([top], settings, may_enter=lambda project: not is_one_project)
         if (language := language_for(path)) and (not languages or language.name in languages)
     ]
     pairs, index = [], ExampleIndex()

@@ -66,8 +66,9 @@ RECIPES = {
 }
 TUNING = Recipe(batch=32, learning_rate=4e-4, warmup=10, validation_samples=128, patience=4)
 
-_NEVER_ZERO = {"batch", "micro_batch", "validation_samples", "patience", "width", "heads", "beam"}
-_NEVER_ZERO |= {"views", "directions", "max_nodes", "max_summary", "vocabulary", "decoder_layers"}
+_NEVER_ZERO = {"batch", "micro_batch", "validation_samples", "patience", "width", "heads"}
+_NEVER_ZERO |= {"views", "directions", "beam", "shortlist"}
+_NEVER_ZERO |= {"max_nodes", "max_summary", "vocabulary", "decoder_layers"}
 _Settings = TypeVar("_Settings", Config, Recipe)
 
 

@@ -44,6 +44,7 @@ def test_a_malformed_or_ungrounded_sentence_is_dropped(text):
         ("reads rawValue with an HttpReader", "Reads raw_value with an HTTPReader."),
         ("max_size is the limit,", "maxSize is the limit."),
         ("Reads raw values.", "Reads raw values."),
+        ("Reads _raw_value__.", "Reads raw_value."),
         ("Uses a HTTP reader.", "Uses a HTTPReader."),
         ("Gives a item an value, a one and an hour.", "Gives an item a value, a one and an hour."),
     ],
