@@ -118,6 +118,7 @@ class Request(NamedTuple):
     code: Code
     examples: tuple[Example, ...] = ()
     asks: tuple[Ask, ...] = (SUMMARY,)
+    gives_nothing: bool = False  # by the parser's facts; for the guard, not the network
 
 
 @dataclass(frozen=True, slots=True)

@@ -58,7 +58,7 @@ def updated(root, name, text, entry=None, **overrides):
     """Return the text after an update, and the entries that were dropped."""
     definition, settings = at_cursor(name, text), load_settings(root, overrides)
     style = Styles(root, settings).for_file(definition.file)
-    prose = prose_for(asks_to_update(definition, style, settings), entry=entry)
+    prose = prose_for(asks_to_update(definition, settings), entry=entry)
     result = update(definition, style, prose, settings)
     return applied(definition.file, result.edits), result.dropped
 

@@ -34,7 +34,7 @@ def words(text: str) -> Counter[str]:
 
 def mended(definition: Definition, style: Style, settings: Settings) -> Update:
     """Update one docstring without the model."""
-    asks = asks_to_update(definition, style, settings)
+    asks = asks_to_update(definition, settings)
     prose = Prose.of({ask: spelled_out(code_of(definition), ask) for ask in asks})
     return update(definition, style, prose, settings)
 

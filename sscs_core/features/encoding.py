@@ -106,9 +106,8 @@ def encode(request: Request, config: Config, vocabulary: Vocabulary) -> Features
     adjacent[left, right] = adjacent[right, left] = True
     subjects = np.zeros((len(request.asks), len(sequence.labels)), bool)
     for i, ask in enumerate(request.asks):
-        name = ask.subject.rpartition(".")[2]
-        if name:  # the root and the definition's own name come first
-            subjects[i, 2:kept] = [label == name for label in code.labels[2:kept]]
+        if subject := ask.subject.rpartition(".")[2]:  # the root and the own name come first
+            subjects[i, 2:kept] = [label == subject for label in code.labels[2:kept]]
     return Features(
         np.array(sequence.rows, dtype=np.int64),
         adjacent[sources][:, sources],

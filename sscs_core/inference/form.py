@@ -29,7 +29,7 @@ class Form:
     @cached_property
     def _names(self) -> dict[str, str]:
         """Each identifier of the function and of its class's examples, by its letters alone."""
-        code, examples, _ = self._request
+        code, examples = self._request.code, self._request.examples
         texts = [code.owner, *(label for label in code.labels if not is_inner(label))]
         siblings = (example for example in examples if example.owner == code.owner != "")
         texts += [text for example in siblings for text in (example.name, example.summary)]

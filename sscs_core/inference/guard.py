@@ -60,7 +60,9 @@ class Guard:
     def _is_grounded(self, candidate: _Candidate) -> bool:
         scored = candidate.scored
         is_summary = self._request.asks[scored.target.ask].task is Task.SUMMARY
-        if is_summary and self._grounds.is_echo(subtokens(candidate.text)):
+        said = subtokens(candidate.text)
+        promises_result = self._request.gives_nothing and stem(said[0]) in ("return", "yield")
+        if is_summary and (promises_result or self._grounds.is_echo(said)):
             return False
         words = [(word, scored.chances[i]) for i, word in self._prose.words(scored.target.pieces)]
         return all(trust(e) >= MIN_TRUST for _, e in self._grounds.borrowed(words, scored.score))

@@ -21,7 +21,7 @@ _TINY = np.float32(1e-20)
 
 def logs(chances: Floats) -> Floats:
     """Take logarithms of probabilities, some of which may be zero."""
-    return np.log(chances + _TINY, dtype=np.float32)
+    return np.asarray(np.log(chances + _TINY))
 
 
 def search(

@@ -132,7 +132,7 @@ class Writer:
         return self._likeliest
 
     def _likeliest(self, scored: Sequence[Scored]) -> Choice | None:
-        best = max(scored, key=lambda one: one.score, default=None)
-        return best and Choice(
-            self._vocabulary.prose.decode(best.target.pieces, best.shapes), best.score
-        )
+        if not scored:
+            return None
+        best = max(scored, key=lambda one: one.score)
+        return Choice(self._vocabulary.prose.decode(best.target.pieces, best.shapes), best.score)

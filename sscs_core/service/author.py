@@ -15,7 +15,7 @@ from sscs_core.project.index import ExampleIndex
 from sscs_core.project.models import active_folder
 from sscs_core.project.parallel import cores, map_files
 from sscs_core.project.settings import Settings
-from sscs_core.records import SUMMARY, Ask, Request, Sentence, Task
+from sscs_core.records import SUMMARY, Ask, Example, Kind, Request, Sentence, Task
 
 if TYPE_CHECKING:
     from sscs_core.service.dispatcher import Dispatcher
@@ -60,11 +60,11 @@ class Author:
 
     def request(self, definition: Definition, asks: tuple[Ask, ...] = (SUMMARY,)) -> Request:
         """Return the model's whole input for a definition."""
-        if not self.settings.examples:
-            return Request(code_of(definition), (), asks)
-        count = self._opened.config.examples
-        examples = self.index.examples(definition.file.path, profile_of(definition), count)
-        return Request(code_of(definition), examples, asks)
+        examples: tuple[Example, ...] = ()
+        if self.settings.examples:
+            count = self._opened.config.examples
+            examples = self.index.examples(definition.file.path, profile_of(definition), count)
+        return Request(code_of(definition), examples, asks, _gives_nothing(definition))
 
     def known(self, definition: Definition, asks: tuple[Ask, ...]) -> dict[Ask, Sentence]:
         """Return the project's own descriptions of parameters, where one fits."""
@@ -92,6 +92,13 @@ class Author:
             if on_done:
                 on_done()
         return answers
+
+
+def _gives_nothing(definition: Definition) -> bool:
+    facts = definition.facts
+    if facts.returns or facts.yields or definition.kind is Kind.CLASS:
+        return False
+    return facts.return_type is not None or not definition.is_stub  # an override may return
 
 
 @lru_cache(maxsize=4)

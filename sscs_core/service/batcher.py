@@ -165,5 +165,5 @@ class Batcher:
 def _key(writer: Writer, request: Request) -> bytes:
     """Digest the model's whole input: a request is hundreds of times its answer's size."""
     examples = [(*example[:-1], sorted(example.words)) for example in request.examples]
-    text = repr((writer.identity, request.code, examples, request.asks))
+    text = repr((writer.identity, request._replace(examples=()), examples))
     return hashlib.blake2b(text.encode(), digest_size=16).digest()

@@ -105,7 +105,7 @@ class DocRun:
                 style = self._styles.for_file(chosen.stored.file)
                 for pick in chosen.picks:
                     if pick.definition.doc:
-                        asks = asks_to_update(pick.definition, style, settings)
+                        asks = asks_to_update(pick.definition, settings)
                     else:
                         asks = asks_for(pick.definition, style)
                     plan.jobs.append(_Job(pick, style, asks, {}))

@@ -26,7 +26,7 @@ class Update:
     dropped: tuple[str, ...] = ()
 
 
-def asks_to_update(definition: Definition, style: Style, settings: Settings) -> tuple[Ask, ...]:
+def asks_to_update(definition: Definition, settings: Settings) -> tuple[Ask, ...]:
     """List the sentences that the new entries need."""
     doc, faults = reported(definition, settings)
     items = (fault.item for fault in _without_renames(doc, faults)) if doc else ()

@@ -46,7 +46,7 @@ _OPPOSITE = dict(_OPPOSITES) | {second: first for first, second in _OPPOSITES}
 
 def varied(sample: Sample, recipe: Recipe, chance: random.Random) -> Sample:
     """Choose the examples and asks that one visit of a sample shows."""
-    code, examples, asks = sample.request
+    code, examples, asks, _ = sample.request
     answers = dict(zip(asks, sample.answers, strict=True))
     summary = answers.get(SUMMARY, "")
     if chance.random() >= recipe.exact_examples:  # they teach nothing but to copy whole

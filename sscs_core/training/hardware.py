@@ -4,7 +4,7 @@ import ctypes
 import os
 import platform
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 import torch
@@ -48,16 +48,16 @@ def hardware() -> Iterator[Hardware]:
     # A kernel is compiled for each shape. oneDNN's cache of them is small; torch's holds buffers.
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "4096")
     os.environ.setdefault("LRU_CACHE_CAPACITY", "256")
-    torch.set_flush_denormal(True)  # a softmax's tail is full of them, and they are slow
     device = torch.device("cpu")
     if torch.cuda.is_available():
         device = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
         torch.cuda.set_device(device)
-    if int(os.environ.get("WORLD_SIZE", 1)) == 1:
-        yield Hardware(device)
-        return
-    distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
-    try:
+    with ExitStack() as undo:
+        torch.set_flush_denormal(True)  # a softmax's tail is full of them, and they are slow
+        undo.callback(torch.set_flush_denormal, False)
+        if int(os.environ.get("WORLD_SIZE", 1)) == 1:
+            yield Hardware(device)
+            return
+        distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
+        undo.callback(distributed.destroy_process_group)
         yield Hardware(device, distributed.get_rank(), distributed.get_world_size())
-    finally:
-        distributed.destroy_process_group()

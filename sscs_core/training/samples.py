@@ -88,7 +88,7 @@ def _packed(sample: Sample) -> bytes:
 
 
 def _unpacked(body: bytes) -> Sample:
-    (code, examples, asks), answers, project, held_out = json.loads(zlib.decompress(body))
+    (code, examples, asks, *_), answers, project, held_out = json.loads(zlib.decompress(body))
     language, kind, name, owner, labels, roles, parents, flows, lines = code
     nodes = (tuple(labels), tuple(roles), tuple(parents))
     request = Request(

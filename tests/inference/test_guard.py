@@ -65,13 +65,13 @@ def test_only_an_example_of_the_same_class_lends_identifiers(owner, is_known):
     assert (form.polish("Sets maxWidth.") is not None) == is_known
 
 
-def chosen(code, examples, *candidates):
+def chosen(code, examples, *candidates, **facts):
     """Return the guard's choice among sentences, each with the model's score."""
     prose, scored = tiny.model()[1].prose, []
     for text, score in candidates:
         pieces, shapes, _ = zip(*prose.encode(text), strict=True)
         scored.append(Scored(Target(0, pieces), score, np.full(len(pieces), 0.9), list(shapes)))
-    choice = Guard(Request(code, examples), prose).choose(scored)
+    choice = Guard(Request(code, examples, **facts), prose).choose(scored)
     return choice and choice.text
 
 
@@ -87,6 +87,12 @@ def test_a_twins_sentence_is_not_repeated_for_another_name():
     examples = (Example("deposit", "", "Add money.", words),) * 2
     assert chosen(withdraw, examples, ("Add money.", -0.1)) is None
     assert chosen(withdraw, examples, ("Withdraw money.", -0.1)) == "Withdraw money."
+
+
+def test_a_function_that_gives_nothing_is_not_said_to_return():
+    candidates = ("Returns a tuple.", -0.1), ("Tests a tuple.", -0.9)
+    assert chosen(CODE, (), *candidates) == "Returns a tuple."
+    assert chosen(CODE, (), *candidates, gives_nothing=True) == "Tests a tuple."
 
 
 def test_the_projects_voice_is_kept():

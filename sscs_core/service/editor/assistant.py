@@ -154,7 +154,7 @@ class Assistant:
     async def update(self, snapshot: Snapshot, definition: Definition) -> list[Edit]:
         """Mend one definition's docstring."""
         style = await self._prepare(snapshot)
-        asks = asks_to_update(definition, style, self.settings)
+        asks = asks_to_update(definition, self.settings)
         prose = await self._prose(definition, asks, Priority.CURSOR)
         return await _proved(snapshot.file, update(definition, style, prose, self.settings).edits)
 
