@@ -31,7 +31,7 @@ class Projects:
         self.by_root: dict[Path, Assistant] = {}
         self._warn = warn
         self._sidecar = Sidecar()
-        self._new_indexer = lambda settings: Indexer(
+        self._new_indexer: Callable[[Settings], Indexer] = lambda settings: Indexer(
             settings, idle, self._sidecar, begin_progress, on_indexed
         )
         self._folders: list[Path] = []
