@@ -12,7 +12,7 @@ _WORD = re.compile(r"[^\W\d]\w*")
 _IDENTIFIER = re.compile(r"\w*(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|_)\w*")
 _SPLIT_IDENTIFIER = re.compile(r"(?<= )([A-Z]\w*) ([a-z]+)\b")
 _MARKUP = re.compile(
-    r">>>|[@`{}\\\ufffd\u2047]|(?:^|\s):\w|::|</?\w+>|\*/|/\*|\"\"\"|\b(?:TODO|FIXME)\b"
+    r">>>|[@`{}\\\ufffd\u2047]|(?:^|\s):\w|::|%%|</?\w+>|\*/|/\*|\"\"\"|\b(?:TODO|FIXME)\b"
 )
 _DANGLING = re.compile(r"\b(?:the|an) (?:the|an?|and|or|of|to|is)\b|\b(?:the|an|and|or|if)\W*$")
 _ARTICLE = re.compile(

@@ -22,8 +22,9 @@ class Evidence(NamedTuple):
     log_borrowed: float  # how many such words the sentence has
 
 
-# A logistic fit to whether the author used the word too: see train/fit_guard.py.
-WEIGHTS = Evidence(-1.15, 0.48, 0.93, -1.8, 1.3, 2.0, -0.5, -0.28)
+# A logistic fit to whether the author used the word too: see train/fit_guard.py. The weight of
+# `in_name` is twice the fit's, since such a word is not just unlike the author's but false.
+WEIGHTS = Evidence(-1.14, 0.52, 0.64, -1.75, 1.25, 2.21, -0.21, -0.52)
 
 
 class _Lender(NamedTuple):

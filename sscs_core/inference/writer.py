@@ -14,7 +14,7 @@ from sscs_core.inference.ranking import Scored, rescore
 from sscs_core.inference.search import search
 from sscs_core.records import Request, Sentence, Task
 
-MIN_CONFIDENCE = 0.1
+MIN_CONFIDENCE = 0.3
 _ROUND = 3  # asks share a decoder row, whose attention grows with the square of their number
 
 

@@ -17,7 +17,7 @@ from sscs_core.training.samples import Corpus, Sample
 
 Table = NDArray[np.float64]
 
-UNCALIBRATED = (1.5, -1.0)
+UNCALIBRATED = (1.2, -1.2)
 _NEAR_ENOUGH = 30  # the ROUGE-L from which a sentence counts as agreeing with the author's
 
 
