@@ -8,4 +8,4 @@ from sscs_core.inference.writer import Writer
 def open_writer(bundle: Bundle, threads: int = 1) -> Writer:
     """Load a bundle on the CPU back end."""
     backend = OnnxBackend(bundle, threads)
-    return Writer(backend, bundle.config, bundle.vocabulary, bundle.calibration, bundle.identity)
+    return Writer(backend, bundle.config, bundle.vocabulary, bundle.calibration)

@@ -27,10 +27,8 @@ class Writer:
         config: Config,
         vocabulary: Vocabulary,
         calibration: tuple[float, float],
-        identity: str = "",
     ) -> None:
         self.backend = backend.name
-        self.identity = identity
         self._backend = backend
         self._config = config
         self._vocabulary = vocabulary
