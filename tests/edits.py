@@ -49,7 +49,7 @@ def applied(file, edits):
 
 def documented(root, name, text, summary="Returns the thing.", entry=None, **overrides):
     definition = at_cursor(name, text)
-    style = Styles(root, load_settings(root, overrides)).for_file(definition.file)
+    style = Styles(load_settings(root, overrides)).for_file(definition.file)
     prose = prose_for(asks_for(definition, style), summary, entry)
     return applied(definition.file, [insertion(definition, style, prose)])
 
@@ -57,7 +57,7 @@ def documented(root, name, text, summary="Returns the thing.", entry=None, **ove
 def updated(root, name, text, entry=None, **overrides):
     """Return the text after an update, and the entries that were dropped."""
     definition, settings = at_cursor(name, text), load_settings(root, overrides)
-    style = Styles(root, settings).for_file(definition.file)
+    style = Styles(settings).for_file(definition.file)
     prose = prose_for(asks_to_update(definition, settings), entry=entry)
     result = update(definition, style, prose, settings)
     return applied(definition.file, result.edits), result.dropped

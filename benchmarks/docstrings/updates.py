@@ -71,7 +71,7 @@ def main() -> None:
     failed = False
     for root in (Path(each).resolve() for each in sys.argv[1:]):
         settings = Settings(root)
-        styles = Styles(root, settings)
+        styles = Styles(settings)
         counts = sum((measure(file, styles, settings) for file in sources(root)), Counter[str]())
         print(root.name, dict(sorted(counts.items())))
         failed |= any(key.startswith("FAULT") for key in counts)

@@ -55,7 +55,7 @@ def add_ours(
     for path, file in project.files.items():
         author.index.put(project.root / path, file.entries)
     alone = Author(project.root, replace(settings, examples=False))
-    styles = Styles(project.root, settings)
+    styles = Styles(settings)
 
     definitions = [target.definition for target in project.targets]
     bare = alone.write_all([(each, (SUMMARY,)) for each in definitions])

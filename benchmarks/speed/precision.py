@@ -49,7 +49,7 @@ def _scores(project: Project, models: tuple[Path, ...]) -> list[list[float]]:
     authors = [Author(project.root, Settings(project.root, model=m, device="cpu")) for m in models]
     for path, file in project.files.items():
         authors[0].index.put(project.root / path, file.entries)
-    styles, scores = Styles(project.root, authors[0].settings), []
+    styles, scores = Styles(authors[0].settings), []
     for author in authors:
         author.index = authors[0].index
         answers = author.write_all([(each.definition, (SUMMARY,)) for each in project.targets])

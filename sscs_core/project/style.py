@@ -2,7 +2,6 @@
 
 import zlib
 from itertools import islice
-from pathlib import Path
 
 from sscs_core.docstrings.conventions import CONVENTIONS
 from sscs_core.docstrings.habits import Habits, Tally, styled
@@ -25,8 +24,8 @@ _DOCS_A_SAMPLED_FILE = 20
 class Styles:
     """The styles of one project. Its linters and other files are read once a language."""
 
-    def __init__(self, root: Path, settings: Settings) -> None:
-        self._root = root
+    def __init__(self, settings: Settings) -> None:
+        self._root = settings.root
         self._settings = settings
         self._projects: dict[str, tuple[Habits, Tally]] = {}
 

@@ -56,7 +56,7 @@ class DocRun:
         self._scope = scope
         self._progress = progress
         self._write = write
-        self._styles = Styles(project.root, project.settings)
+        self._styles = Styles(project.settings)
         self._author: Author | None = None
 
     def __iter__(self) -> Iterator[Outcome]:

@@ -34,7 +34,7 @@ class _Plan(NamedTuple):
 
 def summarize_project(project: Project) -> Iterator[tuple[Outcome, list[Summary]]]:
     """Yield each target's faults and summaries, in order."""
-    author, styles = Author(project.root, project.settings), Styles(project.root, project.settings)
+    author, styles = Author(project.root, project.settings), Styles(project.settings)
     author.index_project()
     waiting: list[_Plan] = []
     for target in project.targets:

@@ -14,7 +14,7 @@ RUFF_GOOGLE = {"pyproject.toml": '[tool.ruff.lint.pydocstyle]\nconvention = "goo
 
 def style_of(root, files, text="", name="a.py", **overrides):
     plant(root, files)
-    return Styles(root, load_settings(root, overrides)).for_file(parse(Path(name), text.encode()))
+    return Styles(load_settings(root, overrides)).for_file(parse(Path(name), text.encode()))
 
 
 @pytest.mark.parametrize(

@@ -178,7 +178,7 @@ class Assistant:
 
     async def _style(self, snapshot: Snapshot) -> Style:
         if snapshot.style is None:
-            unread = Styles(self.settings.root, self.settings)
+            unread = Styles(self.settings)
             styles = self._styles.setdefault(snapshot.file.language.name, unread)
             snapshot.voice = snapshot.style = await asyncio.to_thread(
                 styles.for_file, snapshot.file

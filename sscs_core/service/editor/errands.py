@@ -33,6 +33,6 @@ def source_files(folders: list[Path], settings: Settings, focus: str) -> set[str
 
 def sampled(settings: Settings, language: str) -> Styles:
     """Return a project's styles, with its habits in one language already read."""
-    styles = Styles(settings.root, settings)
+    styles = Styles(settings)
     styles.for_file(parse("", b"", LANGUAGES[language]))
     return styles
