@@ -5,6 +5,7 @@
 Needs pip, npm and apt-get, but neither root nor any change to the machine's apt sources.
 """
 
+import re
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from importlib import metadata
 from pathlib import Path, PurePosixPath
+from urllib.parse import urljoin
+from urllib.request import urlopen, urlretrieve
 
 import click
 from pathspec import GitIgnoreSpec
@@ -23,6 +26,7 @@ from sscs_core.records import SscsError
 from sscs_core.training.sources import Origin, read_manifest
 
 MANIFEST = Path(__file__).with_name("manifest.toml")
+INDEX = "https://pypi.org/simple/"
 STAMP = ".origin"
 SOURCE = GitIgnoreSpec.from_lines(["*.py", "*.java", "*.go", "*.js", "*.ts", "!*.d.ts"])
 LICENCES = GitIgnoreSpec.from_lines(["/LICEN[CS]E*", "/COPYING*", "/*.dist-info/**/LICEN[CS]E*"])
@@ -77,6 +81,16 @@ def _from_pypi(origin: Origin, scratch: Path) -> Iterator[Member]:
         for entry in wheel.infolist():
             if not entry.is_dir():
                 yield entry.filename, zipfile.Path(wheel, entry.filename).read_bytes
+
+
+def _from_sdist(origin: Origin, scratch: Path) -> Iterator[Member]:
+    page, name = f"{INDEX}{origin.package}/", f"{origin.package}-{origin.version}.tar.gz"
+    with urlopen(page) as links:
+        link = re.search(rf'href="([^"]*\b{re.escape(name)})[#"]', links.read().decode())
+    if not link:
+        raise SscsError(f"the index has no {name}")
+    urlretrieve(urljoin(page, link[1]), scratch / name)
+    yield from _tar_members(scratch / name)
 
 
 def _from_npm(origin: Origin, scratch: Path) -> Iterator[Member]:
@@ -139,6 +153,7 @@ def _run(command: list[str], folder: Path) -> None:
 
 REGISTRIES = {
     "pypi": _from_pypi,
+    "sdist": _from_sdist,
     "npm": _from_npm,
     "debian": _from_debian,
     "installed": _from_environment,

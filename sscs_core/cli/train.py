@@ -97,6 +97,8 @@ def main(
             create_run(out, data.prepared or data.samples(), data.languages, start, recipe)
         machine.greatest(0)
         run = Run.open(out)
+        if resume:
+            data.check_against(run)
         if data.prepared:  # it may have moved with the checkpoint
             run = replace(run, corpus=str(data.prepared.resolve()))
         loop = Loop(run, machine, minutes if resume else None)

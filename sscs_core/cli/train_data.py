@@ -1,6 +1,7 @@
 """The flags of sscs-train that say what to learn from."""
 
 from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING
 from sscs_core.records import SscsError
 
 if TYPE_CHECKING:
+    from sscs_core.training.run import Run
     from sscs_core.training.samples import Sample
 
 
@@ -56,6 +58,15 @@ class DataFlags:
         if self.source:
             return corpus.from_source(self.source, self.languages), self.source.resolve().name
         return corpus.from_project(self.root(), self.languages), self.root().name
+
+    def check_against(self, run: "Run") -> None:
+        """Refuse flags that name other data than a checkpoint's, which it would ignore."""
+        differs = bool(self.languages) and set(self.languages) != set(run.languages)
+        if self.source or self.data:
+            with closing(run.open_corpus()) as corpus:
+                differs |= self.samples()[1] != corpus.description
+        if differs:
+            raise SscsError("the checkpoint was started on other data, and can only go on with it")
 
     def root(self) -> Path:
         """Return the project that the model is for."""

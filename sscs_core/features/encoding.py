@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sscs_core.features.config import Config
 from sscs_core.features.vocabulary import PAD, Vocabulary
 from sscs_core.features.words import jaccard, stem, stems
-from sscs_core.records import Code, Example, Request, Task
+from sscs_core.records import Ask, Code, Example, Request, Task
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -42,6 +42,10 @@ class Features:
     lines: list[list[int]]
     tasks: list[int]  # one for each ask
     subjects: Mask  # [asks, N], the nodes that name each ask's subject
+
+    def shows(self, number: int, ask: Ask) -> bool:
+        """Tell whether an ask's subject, if it has one, lies within the nodes that are read."""
+        return not ask.subject or bool(self.subjects[number].any())
 
 
 class Inputs(NamedTuple):
@@ -106,8 +110,9 @@ def encode(request: Request, config: Config, vocabulary: Vocabulary) -> Features
     adjacent[left, right] = adjacent[right, left] = True
     subjects = np.zeros((len(request.asks), len(sequence.labels)), bool)
     for i, ask in enumerate(request.asks):
-        if subject := ask.subject.rpartition(".")[2]:  # the root and the own name come first
-            subjects[i, 2:kept] = [label == subject for label in code.labels[2:kept]]
+        if subject := ask.subject.rpartition(".")[2]:
+            first = 1 if ask.task is Task.SUMMARY else 2  # the root and the own name come first
+            subjects[i, first:kept] = [label == subject for label in code.labels[first:kept]]
     return Features(
         np.array(sequence.rows, dtype=np.int64),
         adjacent[sources][:, sources],

@@ -98,9 +98,7 @@ class Writer:
         entries = [
             i
             for i, ask in enumerate(request.asks)
-            if ask.task is not Task.SUMMARY and self._config.tasks
-            # The model cannot describe a name that lies past the nodes it reads.
-            if not ask.subject or features.subjects[i].any()
+            if ask.task is not Task.SUMMARY and self._config.tasks and features.shows(i, ask)
         ]
         return [summaries, *(entries[i : i + _ROUND] for i in range(0, len(entries), _ROUND))]
 

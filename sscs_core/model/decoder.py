@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from sscs_core.features.config import Config
-from sscs_core.model.layers import Projections, attend, feed_forward, split_heads
+from sscs_core.model.layers import Dropout, Projections, attend, feed_forward, split_heads
 
 
 class DecoderLayer(nn.Module):
@@ -20,7 +20,7 @@ class DecoderLayer(nn.Module):
         self.query = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, width, bias=False))
         self.key = nn.Linear(width, width, bias=False)
         self.value = nn.Linear(width, width, bias=False)
-        self.out = nn.Sequential(nn.Linear(width, width, bias=False), nn.Dropout(config.dropout))
+        self.out = nn.Sequential(nn.Linear(width, width, bias=False), Dropout(config.dropout))
         self.feed_forward = feed_forward(width, config.hidden, config.dropout)
 
     def read(self, memory: Tensor) -> list[Tensor]:

@@ -36,6 +36,22 @@ def bias_of(visible: Tensor, like: Tensor) -> Tensor:
     return (visible.to(dtype) - 1) * 1e4
 
 
+class Dropout(nn.Module):
+    """Takes eight masks' worth of chance from each random number, as the CPU draws them slowly."""
+
+    def __init__(self, share: float) -> None:
+        super().__init__()
+        self.level = round(256 * share)
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not (self.training and self.level):
+            return x
+        numbers = torch.empty(-(-x.numel() // 8), dtype=torch.int64, device=x.device)
+        chances = numbers.random_(-(2**63), None).view(torch.uint8)[: x.numel()].view(x.shape)
+        kept = chances.to(x.dtype).sub_(self.level - 1).clamp_(0, 1)
+        return x * kept.mul_(256 / (256 - self.level))
+
+
 class Projections(nn.Module):
     """Pre-norm queries, keys and values (Eq. 2), and the projection of the result."""
 
@@ -44,7 +60,7 @@ class Projections(nn.Module):
         self.heads = heads
         self.norm = nn.LayerNorm(width)
         self.qkv = nn.Linear(width, 3 * width, bias=False)
-        self.out = nn.Sequential(nn.Linear(width, width, bias=False), nn.Dropout(dropout))
+        self.out = nn.Sequential(nn.Linear(width, width, bias=False), Dropout(dropout))
 
     def forward(self, x: Tensor) -> tuple[Tensor, ...]:
         parts: Tensor = self.qkv(self.norm(x))
@@ -58,5 +74,5 @@ def feed_forward(width: int, hidden: int, dropout: float) -> nn.Module:
         nn.Linear(width, hidden),
         nn.ReLU(inplace=True),
         nn.Linear(hidden, width),
-        nn.Dropout(dropout),
+        Dropout(dropout),
     )

@@ -13,7 +13,7 @@ from sscs_core.features.encoding import MARK, POSITION, ROLE, SHAPE, TOKEN, TYPE
 from sscs_core.features.vocabulary import PAD, Vocabulary
 from sscs_core.features.words import SHAPES
 from sscs_core.model.decoder import DecoderLayer
-from sscs_core.model.layers import bias_of
+from sscs_core.model.layers import Dropout, bias_of
 from sscs_core.model.line_encoder import LineEncoder
 from sscs_core.model.next_token import NextToken, Pointer
 from sscs_core.model.tree_encoder import TreeEncoder
@@ -42,7 +42,7 @@ class Network(nn.Module):
         self.symbols = nn.Embedding(len(vocabulary.symbols), width)
         self.node_positions = nn.Embedding(encoding.positions(config), width)
         self.step_positions = nn.Embedding(2 * (config.max_summary + 1), width)
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = Dropout(config.dropout)
         self.tree = TreeEncoder(config)
         self.lines = LineEncoder(config) if config.line_width else None
         self.memory_norm = nn.LayerNorm(width)

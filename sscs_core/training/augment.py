@@ -4,7 +4,7 @@ import random
 import re
 
 from sscs_core.features.words import FUNCTION_WORDS, Word, join, split, stem, subtokens
-from sscs_core.records import SUMMARY, Code, Example, Kind
+from sscs_core.records import SUMMARY, Ask, Code, Example, Kind, Task
 from sscs_core.training.recipe import Recipe
 from sscs_core.training.samples import Sample
 
@@ -25,6 +25,8 @@ _BLAND_NAMES = [
     "impl",
     "op",
 ]
+_BLAND_VARIABLES = [*"abcdmnpqstuvwxyz", "arg", "obj", "tmp", "val", "xs"]
+_HIDDEN_VARIABLES = 2
 _OPPOSITES = re.findall(
     r"(\w+)/(\w+)",
     """min/max minimum/maximum smallest/largest lowest/highest lower/upper first/last next/previous
@@ -47,6 +49,8 @@ _OPPOSITE = dict(_OPPOSITES) | {second: first for first, second in _OPPOSITES}
 def varied(sample: Sample, recipe: Recipe, chance: random.Random) -> Sample:
     """Choose the examples and asks that one visit of a sample shows."""
     code, examples, asks, _ = sample.request
+    if not asks:
+        return _riddle(sample, chance)
     answers = dict(zip(asks, sample.answers, strict=True))
     summary = answers.get(SUMMARY, "")
     if chance.random() >= recipe.exact_examples:  # they teach nothing but to copy whole
@@ -57,12 +61,23 @@ def varied(sample: Sample, recipe: Recipe, chance: random.Random) -> Sample:
         examples = tuple(example for example in examples if chance.random() < 0.5)
     elif summary and chance.random() < recipe.near_misses:
         examples = (*_twin(code, summary, examples, chance), *examples)
-    if code.kind in (Kind.FUNCTION, Kind.METHOD) and chance.random() < recipe.hidden_names:
-        code = _renamed(code, chance.choice(_BLAND_NAMES))
     entries = [ask for ask in asks if ask != SUMMARY]
     asks = (*[SUMMARY] * bool(summary), *chance.sample(entries, min(len(entries), recipe.entries)))
-    request = sample.request._replace(code=code, examples=examples, asks=asks)
-    return sample._replace(request=request, answers=tuple(answers[ask] for ask in asks))
+    request = sample.request._replace(examples=examples, asks=asks)
+    sample = sample._replace(request=request, answers=tuple(answers[ask] for ask in asks))
+    if code.kind in (Kind.FUNCTION, Kind.METHOD) and chance.random() < recipe.hidden_names:
+        return _hidden(sample, code.name, _BLAND_NAMES, chance)
+    return sample
+
+
+def _riddle(sample: Sample, chance: random.Random) -> Sample:
+    """Hide an undocumented function's name and some variables, so that it teaches too."""
+    code = sample.request.code
+    used = {code.labels[use] for use, own in code.flows if code.labels[use] == code.labels[own]}
+    variables = sorted(name for name in used - {"self", code.name} if len(name) > 3)
+    for variable in chance.sample(variables, min(len(variables), _HIDDEN_VARIABLES)):
+        sample = _hidden(sample, variable, _BLAND_VARIABLES, chance)
+    return _hidden(sample, code.name, _BLAND_NAMES, chance)
 
 
 def _twin(
@@ -86,10 +101,17 @@ def _twin(
     return [Example(swapped(code.name), code.owner, swapped(summary), changed)]
 
 
-def _renamed(code: Code, name: str) -> Code:
-    def rename(texts: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(name if text == code.name else text for text in texts)
+def _hidden(sample: Sample, name: str, bland: list[str], chance: random.Random) -> Sample:
+    """Swap a name for one that says nothing, and ask for the words of the real one."""
+    code, _, asks, _ = sample.request
+    alias = chance.choice([each for each in bland if each not in code.labels] or bland)
 
-    return code._replace(
-        name=name, labels=rename(code.labels), lines=tuple(map(rename, code.lines))
+    def swap(texts: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(alias if text == name else text for text in texts)
+
+    labels = swap(code.labels)
+    code = code._replace(name=labels[1], labels=labels, lines=tuple(map(swap, code.lines)))
+    return sample._replace(
+        request=sample.request._replace(code=code, asks=(*asks, Ask(Task.SUMMARY, alias))),
+        answers=(*sample.answers, " ".join(subtokens(name))),
     )

@@ -11,7 +11,7 @@ from sscs_core.features.config import Config
 from sscs_core.features.encoding import Features, Floats, Inputs, Ints, collate, encode, padded
 from sscs_core.features.targets import Steps, Target, ordered, pack
 from sscs_core.features.vocabulary import CONTINUED, Vocabulary
-from sscs_core.records import Task
+from sscs_core.records import SUMMARY
 from sscs_core.training.augment import varied
 from sscs_core.training.recipe import Recipe
 from sscs_core.training.samples import Corpus, Sample
@@ -58,10 +58,8 @@ class Batches:
         config = self.config
         row = _Row(encode(sample.request, config, self.vocabulary), [], [], [])
         for i, (ask, text) in enumerate(zip(sample.request.asks, sample.answers, strict=True)):
-            is_summary = ask.task is Task.SUMMARY
-            if not is_summary and not config.tasks:
-                continue
-            if ask.subject and not row.features.subjects[i].any():
+            is_summary = ask == SUMMARY
+            if not (is_summary or config.tasks) or not row.features.shows(i, ask):
                 continue
             pieces = self.vocabulary.prose.encode(text)[: config.max_summary]
             row.targets.append(Target(i, [piece for piece, _, _ in pieces]))
@@ -96,6 +94,9 @@ class Stream:
         self._rows = [np.array(own) for own in rows.values()]
         most = max(map(len, self._rows))
         self._shares = [round(len(own) * (most / len(own)) ** recipe.balance) for own in self._rows]
+        if recipe.undocumented and (bare := corpus.undocumented(rows)):
+            self._rows.append(np.array(bare))
+            self._shares.append(min(round(recipe.undocumented * sum(self._shares)), len(bare)))
         self.epoch_size = sum(self._shares)
 
     def _order(self, epoch: int) -> Ints:

@@ -15,7 +15,7 @@ from sscs_core.project.settings import Settings, find_root, load_settings
 from sscs_core.records import Request
 from sscs_core.training.cleaning import fingerprints
 from sscs_core.training.datasets import read_rows
-from sscs_core.training.mining import mine
+from sscs_core.training.mining import mine, mine_undocumented
 from sscs_core.training.predicting import definition_of
 from sscs_core.training.samples import Sample
 from sscs_core.training.sources import read_manifest
@@ -52,10 +52,16 @@ def from_manifest(
         for sample in from_data(path, None):
             seen |= fingerprints(sample.request.code, sample.answers[0])
     origins = [origin for origin in read_manifest(manifest) if origin.split != "test"]
-    for origin in tqdm(origins, "Mining", unit=" projects", disable=None, leave=False):
+    # Undocumented code comes last, so that it takes no documented copy's place.
+    passes = [(origin, True) for origin in origins]
+    passes += [(origin, False) for origin in origins if origin.split == "train"]
+    for origin, documented in tqdm(passes, "Mining", unit=" projects", disable=None, leave=False):
         top = (folder / origin.name).resolve(strict=True)
         if wanted := set(origin.languages).intersection(languages or LANGUAGES):
-            samples = mine(top, Settings(top), wanted, seen, origin.split == "validation")
+            if documented:
+                samples = mine(top, Settings(top), wanted, seen, origin.split == "validation")
+            else:
+                samples = mine_undocumented(top, Settings(top), wanted, seen)
             yield from islice(samples, origin.samples)
 
 

@@ -2,6 +2,7 @@
 
 import random
 import zlib
+from collections import Counter
 from collections.abc import Collection, Hashable, Iterator
 from functools import partial
 from pathlib import Path
@@ -16,11 +17,13 @@ from sscs_core.project.files import walk
 from sscs_core.project.index import ExampleIndex
 from sscs_core.project.parallel import map_files
 from sscs_core.project.settings import Settings, enclosing_project
-from sscs_core.records import SUMMARY, Ask, Code, Request, Task
+from sscs_core.records import SUMMARY, Ask, Code, Kind, Request, Task
 from sscs_core.training.cleaning import Boilerplate, fingerprints, is_description, trimmed
 from sscs_core.training.samples import Sample
 
 _EXAMPLES = 4  # one more than the model reads, so that training can leave one out
+_NAMESAKES = 4  # of one project's undocumented functions
+_FEWEST_NODES = 18  # below that, a function is a getter or a stub
 
 
 class Pair(NamedTuple):
@@ -36,13 +39,7 @@ def read_project(
     top: Path, settings: Settings, languages: Collection[str]
 ) -> tuple[list[Pair], ExampleIndex]:
     """Return a project's pairs in a fixed random order, and the index of its examples."""
-    # A plain folder of projects is a corpus; a project does not learn from those inside it.
-    is_one_project = enclosing_project(top) == top
-    paths = [
-        path
-        for path in walk([top], settings, may_enter=lambda project: not is_one_project)
-        if (language := language_for(path)) and (not languages or language.name in languages)
-    ]
+    paths = _paths(top, settings, languages)
     pairs, index = [], ExampleIndex()
     for path, (found, entries) in zip(
         paths, map_files(partial(_read_file, top), paths), strict=True
@@ -82,6 +79,46 @@ def mine(
         sample = Sample(request._replace(asks=tuple(clean)), tuple(clean.values()), top.name, part)
         if thinned := boilerplate.thinned(sample):
             yield thinned
+
+
+def mine_undocumented(
+    top: Path, settings: Settings, languages: Collection[str], seen: set[Hashable]
+) -> Iterator[Sample]:
+    """Yield undocumented functions whose names are worth guessing, but none that is in `seen`."""
+    paths = _paths(top, settings, languages)
+    codes = [code for found in map_files(partial(_read_bare, top), paths) for code in found]
+    random.Random(0).shuffle(codes)
+    namesakes: Counter[str] = Counter()
+    for code in codes:
+        keys = fingerprints(code, str(code.lines))
+        namesakes[code.name] += 1
+        if namesakes[code.name] <= _NAMESAKES and seen.isdisjoint(keys):
+            seen |= keys
+            yield Sample(Request(code, asks=()), (), top.name)
+
+
+def _paths(top: Path, settings: Settings, languages: Collection[str]) -> list[Path]:
+    # A plain folder of projects is a corpus; a project does not learn from those inside it.
+    is_one_project = enclosing_project(top) == top
+    return [
+        path
+        for path in walk([top], settings, may_enter=lambda project: not is_one_project)
+        if (language := language_for(path)) and (not languages or language.name in languages)
+    ]
+
+
+def _read_bare(root: Path, path: Path) -> list[Code]:
+    if (file := own_source(root, path)) is None:
+        return []
+    codes = (
+        code_of(definition)
+        for definition in file.definitions()
+        if definition.kind in (Kind.FUNCTION, Kind.METHOD)
+        and len(definition.name) > 2
+        and definition.doc is None
+        and not definition.is_broken
+    )
+    return [code for code in codes if len(code.labels) >= _FEWEST_NODES]
 
 
 def _held_out_files(files: set[Path], top: Path) -> set[Path]:

@@ -34,6 +34,7 @@ class Recipe:
     exact_examples: float = 0.25  # how often one that gives the answer away is left in
     near_misses: float = 0.08
     hidden_names: float = 0.1
+    undocumented: float = 0.0  # such functions for each documented one; see augment.py
     entries: int = 3  # parameter, return and exception sentences in a visit
     entry_weight: float = 0.6
     balance: float = 0.2  # 0 draws languages as they come, 1 draws them equally

@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 from sscs_core.records import Ask, Code, Example, Kind, Request, SscsError, Task
 
 _FORMAT = 1
+_UNDOCUMENTED = 2  # a third part, beside training (0) and validation (1)
 
 
 class Sample(NamedTuple):
-    """A request with the author's own sentence for each ask."""
+    """A request with the author's own sentence for each ask. Undocumented code has no asks."""
 
     request: Request
     answers: tuple[str, ...]
@@ -27,7 +28,10 @@ def write_corpus(path: Path, samples: Iterable[Sample], description: str) -> Non
     """Write a prepared corpus, whole or not at all."""
     draft = path.with_name(path.name + ".draft")
     draft.unlink(missing_ok=True)
-    rows = ((s.held_out, s.request.code.language, _packed(s)) for s in samples)
+    rows = (
+        (s.held_out if s.answers else _UNDOCUMENTED, s.request.code.language, _packed(s))
+        for s in samples
+    )
     try:
         with closing(sqlite3.connect(draft)) as database, database:
             database.execute("CREATE TABLE about (format, description)")
@@ -62,9 +66,16 @@ class Corpus:
 
     def rows(self, held_out: bool, languages: Collection[str] = ()) -> dict[str, list[int]]:
         """Return the row numbers of the training or the validation part, by language."""
+        return self._part(held_out, languages)
+
+    def undocumented(self, languages: Collection[str]) -> list[int]:
+        """Return the row numbers of the training projects' undocumented functions."""
+        return [row for own in self._part(_UNDOCUMENTED, languages).values() for row in own]
+
+    def _part(self, part: int, languages: Collection[str]) -> dict[str, list[int]]:
         found: dict[str, list[int]] = {}
         query = "SELECT rowid, language FROM samples WHERE held_out = ? ORDER BY language, rowid"
-        for row, language in self._query(query, held_out):
+        for row, language in self._query(query, part):
             if not languages or language in languages:
                 found.setdefault(language, []).append(row)
         return found

@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 
 from sscs_core.records import SscsError
 
-Registry = Literal["pypi", "npm", "debian", "installed"]
+Registry = Literal["pypi", "sdist", "npm", "debian", "installed"]
 Split = Literal["train", "validation", "test"]
 
 

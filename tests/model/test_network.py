@@ -8,6 +8,7 @@ import torch
 from sscs_core.features.config import PRESETS
 from sscs_core.features.encoding import collate, encode
 from sscs_core.features.targets import Steps, Target, pack
+from sscs_core.model.layers import Dropout
 from sscs_core.model.loss import Loss
 from sscs_core.model.torch_backend import TorchBackend, tensors
 from sscs_core.model.tree_encoder import TreeEncoder
@@ -110,3 +111,11 @@ def test_every_weight_of_every_variant_gets_a_gradient(config, changes):
         0
     ].backward()
     assert [n for n, p in network.named_parameters() if p.grad is None or not p.grad.any()] == []
+
+
+def test_dropout_drops_its_share_and_keeps_the_mean():
+    torch.manual_seed(0)
+    dropout, ones = Dropout(0.1), torch.ones(331, 303)
+    assert float((dropout(ones) == 0).float().mean()) == pytest.approx(0.1, abs=0.005)
+    assert float(dropout(ones).mean()) == pytest.approx(1, abs=0.005)
+    assert dropout.eval()(ones) is ones

@@ -101,6 +101,8 @@ def test_interrupted_and_killed_runs_resume_to_the_unbroken_result(tmp_path, toy
     assert "--resume" in errors
     assert "Traceback" not in errors
     assert "unfinished run" in run(*arguments).stderr
+    for flags in (["--lang", "go"], ["--source", tmp_path]):
+        assert "other data" in run("--out", out, "--resume", *flags).stderr
     reached = load_checkpoint(out / "checkpoint" / "state.safetensors")[1].step
     with subprocess.Popen(command("--out", out, "--resume"), stderr=subprocess.DEVNULL) as process:
         wait_for_step(out, reached + 2, process)
