@@ -5,6 +5,12 @@ import pytest
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests' models are too small to share out
 
 
+@pytest.fixture(autouse=True)
+def cache_home(tmp_path_factory, monkeypatch):
+    """Keep each test, and the commands that it starts, out of the user's cache."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+
+
 @pytest.fixture(scope="session")
 def toy_bundle(tmp_path_factory):
     """Train a small model until it knows the toy samples."""

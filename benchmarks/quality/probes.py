@@ -71,7 +71,7 @@ def read_probes(name: str) -> Iterator[Probe]:
 
 def answer(probe: Probe, root: Path, model: Path | None) -> Sentence:
     """Summarize the target in a project that holds nothing but its file."""
-    author = Author(root, Settings(root, model=model))
+    author = Author(Settings(root, model=model))
     author.index.put(probe.file.path, documented(probe.file))
     return author.write_all([(probe.target, (SUMMARY,))])[0][SUMMARY]
 

@@ -51,10 +51,10 @@ def add_ours(
 ) -> None:
     """Add our summaries with and without examples, and on request our descriptions."""
     settings = Settings(project.root, model=model)
-    author = Author(project.root, settings)
+    author = Author(settings)
     for path, file in project.files.items():
         author.index.put(project.root / path, file.entries)
-    alone = Author(project.root, replace(settings, examples=False))
+    alone = Author(replace(settings, examples=False))
     styles = Styles(settings)
 
     definitions = [target.definition for target in project.targets]
@@ -68,7 +68,7 @@ def add_ours(
         for system, sentence in ((ALONE, unaided[SUMMARY]), (OURS, aided.pop(SUMMARY))):
             text = summary_for(definition, style, sentence.text)
             record["outputs"][system] = sentence._replace(text=text)._asdict()
-        examples = author.request(definition).examples
+        examples = author.prepare(definition).request.examples
         record["examples"] = [f"{example.name}: {example.summary}" for example in examples]
         record["descriptions"] = [
             {**ask._asdict(), "reference": target.descriptions.get(ask), **sentence._asdict()}

@@ -22,15 +22,16 @@ async def gpu(bench: Bench) -> AsyncIterator[Row]:
     """Send a project's functions with their examples, in batches and then one at a time."""
     size, root = bench.count(_BATCH), bench.project("sphinx")
     worker = Worker(Bundle.open(SHIPPED), bench.device, 0)
-    author = Author(root, Settings(root))
-    author.index_project()
+    author = Author(Settings(root))
+    paths = list(files.walk([root], author.settings))
+    author.index_project(paths)
     functions = (
         definition
-        for path in files.walk([root], author.settings)
+        for path in paths
         for definition in files.read(path).definitions()
         if definition.kind is not Kind.CLASS and not definition.is_broken
     )
-    requests = [author.request(each) for each in islice(functions, 4 * size)]
+    requests = [author.prepare(each).request for each in islice(functions, 4 * size)]
     worker.settled.wait()
 
     def write(batch: Sequence[Request]) -> float:

@@ -46,7 +46,7 @@ def _in_float(folder: Path) -> Path:
 
 
 def _scores(project: Project, models: tuple[Path, ...]) -> list[list[float]]:
-    authors = [Author(project.root, Settings(project.root, model=m, device="cpu")) for m in models]
+    authors = [Author(Settings(project.root, model=m, device="cpu")) for m in models]
     for path, file in project.files.items():
         authors[0].index.put(project.root / path, file.entries)
     styles, scores = Styles(authors[0].settings), []

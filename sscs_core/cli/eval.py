@@ -111,7 +111,7 @@ def _predictor(model: Path | None, system: str) -> Predictor:
     from sscs_core.training.predicting import Predictor
 
     settings = load_settings(find_root(Path()), overrides(no_examples=True, model=model))
-    return Predictor(Author(settings.root, settings), system)
+    return Predictor(Author(settings), system)
 
 
 @contextmanager

@@ -45,7 +45,7 @@ def info(root: Path | None, model: Path | None) -> None:
 def _model(settings: Settings, from_option: bool) -> Iterator[tuple[str, object]]:
     from sscs_core.service.author import Author
 
-    author, tuned = Author(settings.root, settings), tuned_folder(settings.root)
+    author, tuned = Author(settings), tuned_folder(settings.root)
     yield "folder", author.bundle
     if author.bundle == SHIPPED:
         yield "kind", "the shipped model"
@@ -68,11 +68,14 @@ def _model(settings: Settings, from_option: bool) -> Iterator[tuple[str, object]
 
 
 def _folders(root: Path) -> Iterator[tuple[str, object]]:
+    from sscs_core.project.cache import cache_folder
+
     tuned = tuned_folder(root)
     yield "project", root
     yield "settings file", settings_file(root) or "none"
     yield "tuned model", tuned if unset_folder(root) == tuned else f"{tuned} (none yet)"
     yield "shipped model", SHIPPED
+    yield "cached examples", cache_folder()
 
 
 def _settings(settings: Settings) -> Iterator[tuple[str, object]]:

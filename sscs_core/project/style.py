@@ -11,7 +11,6 @@ from sscs_core.languages.registry import language_for
 from sscs_core.project import files
 from sscs_core.project.linters import linter_habits
 from sscs_core.project.settings import Settings
-from sscs_core.records import SscsError
 
 # A sample settles a habit, and an editor is waiting for it.
 _MOST_PATHS = 5000
@@ -64,7 +63,7 @@ class Styles:
                 if len(raw) <= _MOST_BYTES and files.origin(path, self._root, raw) == "source":
                     budget -= len(raw)
                     _count(tally, files.decode(path, raw).file, _DOCS_A_SAMPLED_FILE)
-            except SscsError:
+            except Exception:
                 continue  # it is refused by name if it is ever a target
         return tally
 

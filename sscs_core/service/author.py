@@ -1,19 +1,20 @@
 """A project's author: its examples and its model, behind one object."""
 
 import threading
-from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache, partial
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from sscs_core.features.graph import code_of
 from sscs_core.inference.bundle import Bundle
 from sscs_core.languages.base import Definition
-from sscs_core.project.entries import entries_on_disk, profile_of
-from sscs_core.project.files import walk
+from sscs_core.languages.registry import language_for
+from sscs_core.project.cache import project_entries
+from sscs_core.project.entries import profile_of
 from sscs_core.project.index import ExampleIndex
 from sscs_core.project.models import active_folder
-from sscs_core.project.parallel import cores, map_files
+from sscs_core.project.parallel import cores
 from sscs_core.project.settings import Settings
 from sscs_core.records import SUMMARY, Ask, Example, Kind, Request, Sentence, Task
 
@@ -25,14 +26,24 @@ Job = tuple[Definition, tuple[Ask, ...]]
 _loading = threading.Lock()
 
 
+class Prepared(NamedTuple):
+    """A definition's asks: those answered already, and the model's whole input for the rest."""
+
+    known: dict[Ask, Sentence]
+    request: Request
+
+    def answers(self, written: Sequence[Sentence]) -> dict[Ask, Sentence]:
+        """Add the model's sentences to those known."""
+        return self.known | dict(zip(self.request.asks, written, strict=True))
+
+
 class Author:
     """Turns definitions into requests, and requests into sentences."""
 
-    def __init__(self, root: Path, settings: Settings) -> None:
-        self.root = root
+    def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.index = ExampleIndex()
-        self.bundle = active_folder(root, settings)
+        self.bundle = active_folder(settings)
 
     @cached_property
     def _opened(self) -> Bundle:
@@ -47,48 +58,45 @@ class Author:
         with _loading:
             return _load(self.bundle, self._opened.identity, self.settings.device, lanes, threads)
 
-    def index_project(self, on_file: Callable[[], None] | None = None) -> None:
-        """Read the examples of every file under the root."""
+    def index_project(
+        self, targets: Iterable[Path], on_file: Callable[[], None] | None = None
+    ) -> None:
+        """Read the project's examples in the targets' languages; no other's would be used."""
         if not self.settings.examples:
             return
-        paths = list(walk([self.root], self.settings))
-        found = map_files(partial(entries_on_disk, self.root), paths)
-        for path, entries in zip(paths, found, strict=True):
-            self.index.put(path, entries)
-            if on_file:
-                on_file()
+        for language in filter(None, dict.fromkeys(map(language_for, targets))):
+            for path, entries in project_entries(self.settings, language):
+                self.index.put(path, entries)
+                if on_file:
+                    on_file()
 
-    def request(self, definition: Definition, asks: tuple[Ask, ...] = (SUMMARY,)) -> Request:
-        """Return the model's whole input for a definition."""
+    def prepare(self, definition: Definition, asks: tuple[Ask, ...] = (SUMMARY,)) -> Prepared:
+        """Answer what the project's own descriptions can, and put the rest to the model."""
+        known: dict[Ask, Sentence] = {}
         examples: tuple[Example, ...] = ()
         if self.settings.examples:
-            count = self._opened.config.examples
-            examples = self.index.examples(definition.file.path, profile_of(definition), count)
-        return Request(code_of(definition), examples, asks, _gives_nothing(definition))
-
-    def known(self, definition: Definition, asks: tuple[Ask, ...]) -> dict[Ask, Sentence]:
-        """Return the project's own descriptions of parameters, where one fits."""
-        if not self.settings.examples or all(ask.task is not Task.PARAM for ask in asks):
-            return {}
-        profile = profile_of(definition)
-        return {
-            ask: Sentence(text, 1.0, "project")
-            for param in profile.params
-            if (ask := Ask(Task.PARAM, param.name or "")) in asks
-            and (text := self.index.description(definition.file.path, profile, param))
-        }
+            path, profile = definition.file.path, profile_of(definition)
+            examples = self.index.examples(path, profile, self._opened.config.examples)
+            known = {
+                ask: Sentence(text, 1.0, "project")
+                for param in profile.params
+                if (ask := Ask(Task.PARAM, param.name or "")) in asks
+                and (text := self.index.description(path, profile, param))
+            }
+        left = tuple(ask for ask in asks if ask not in known)
+        request = Request(code_of(definition), examples, left, _gives_nothing(definition))
+        return Prepared(known, request)
 
     def write_all(
         self, jobs: Sequence[Job], on_done: Callable[[], None] | None = None
     ) -> list[dict[Ask, Sentence]]:
         """Answer every ask of many definitions, on every core."""
-        answers, requests = [], []
-        for definition, asks in jobs:
-            answers.append(known := self.known(definition, asks))
-            requests.append(self.request(definition, tuple(a for a in asks if a not in known)))
+        prepared = [self.prepare(*job) for job in jobs]
+        requests = [each.request for each in prepared]
         written = self._model(cores(), 1).stream(requests) if requests else []
-        for answer, request, sentences in zip(answers, requests, written, strict=True):
-            answer.update(zip(request.asks, sentences, strict=True))
+        answers = []
+        for each, sentences in zip(prepared, written, strict=True):
+            answers.append(each.answers(sentences))
             if on_done:
                 on_done()
         return answers

@@ -13,10 +13,10 @@ from sscs_core.languages.base import Definition
 from sscs_core.project.files import Stored
 from sscs_core.project.saving import save
 from sscs_core.project.style import Styles
-from sscs_core.records import SUMMARY, Ask, Edit, Prose, Sentence, SscsError
+from sscs_core.records import SUMMARY, Ask, Edit, Prose, Sentence
 from sscs_core.service.diffs import touched_lines, unified
 from sscs_core.service.document import asks_for, insertion
-from sscs_core.service.outcome import Outcome
+from sscs_core.service.outcome import Outcome, all_at_once
 from sscs_core.service.rewrite import can_hold, rewritten
 from sscs_core.service.selection import Pick, Scope, to_document
 from sscs_core.service.targets import Project, Target
@@ -61,12 +61,8 @@ class DocRun:
 
     def __iter__(self) -> Iterator[Outcome]:
         for chunk in self._chunks():
-            try:
+            with all_at_once():
                 self._ask([job for plan in chunk for job in plan.jobs])
-            except SscsError:
-                raise  # the model's fault, and the same for every file
-            except Exception:
-                pass  # one file's fault: each is asked for again below, on its own
             for plan in chunk:
                 if plan.stored:
                     with plan.outcome.guarded():
@@ -79,9 +75,9 @@ class DocRun:
         if self._author is None:
             from sscs_core.service.author import Author
 
-            author = Author(self._project.root, self._project.settings)
+            author = Author(self._project.settings)
             with self._progress("Finding examples", None, "files") as step:
-                author.index_project(step)
+                author.index_project((each.path for each in self._project.targets), step)
             self._author = author
         return self._author
 

@@ -46,3 +46,14 @@ class Outcome:
             self.errors.append(named(self.path, error))
         except Exception as error:
             self.errors.append(SscsError(f"{self.path}: left alone: internal error: {error!r}"))
+
+
+@contextmanager
+def all_at_once() -> Iterator[None]:
+    """Try the model on many files together. What is left undone is then done file by file."""
+    try:
+        yield
+    except SscsError:
+        raise  # the model's fault, and the same for every file
+    except Exception:
+        pass  # one file's fault, which it meets again on its own

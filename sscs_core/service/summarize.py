@@ -1,15 +1,15 @@
 """Summaries of the definitions in a project's targets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from sscs_core.docstrings.style import Style
 from sscs_core.docstrings.wording import summary_for
 from sscs_core.languages.base import Definition
 from sscs_core.project.style import Styles
-from sscs_core.records import SUMMARY
+from sscs_core.records import SUMMARY, Sentence
 from sscs_core.service.author import Author
-from sscs_core.service.outcome import Outcome
+from sscs_core.service.outcome import Outcome, all_at_once
 from sscs_core.service.selection import note_broken, open_target
 from sscs_core.service.targets import Project, Target, on_lines
 
@@ -34,24 +34,36 @@ class _Plan(NamedTuple):
 
 def summarize_project(project: Project) -> Iterator[tuple[Outcome, list[Summary]]]:
     """Yield each target's faults and summaries, in order."""
-    author, styles = Author(project.root, project.settings), Styles(project.settings)
-    author.index_project()
+    author, styles = Author(project.settings), Styles(project.settings)
+    author.index_project(target.path for target in project.targets)
     waiting: list[_Plan] = []
     for target in project.targets:
         waiting.append(_plan(target, project, styles))
-        jobs = [(definition, (SUMMARY,)) for plan in waiting for definition, _ in plan.picks]
-        if len(jobs) < _CHUNK and target is not project.targets[-1]:
-            continue
-        answers = iter(author.write_all(jobs))
-        for outcome, picks in waiting:
-            rows = []
+        if sum(len(plan.picks) for plan in waiting) >= _CHUNK or target is project.targets[-1]:
+            yield from _finished(author, waiting)
+            waiting.clear()
+
+
+def _finished(author: Author, plans: list[_Plan]) -> Iterator[tuple[Outcome, list[Summary]]]:
+    written: dict[Definition, Sentence] = {}
+
+    def ask(picks: Iterable[tuple[Definition, Style]]) -> None:
+        left = [definition for definition, _ in picks if definition not in written]
+        answers = author.write_all([(definition, (SUMMARY,)) for definition in left])
+        written.update(zip(left, (each[SUMMARY] for each in answers), strict=True))
+
+    with all_at_once():
+        ask(pick for plan in plans for pick in plan.picks)
+    for outcome, picks in plans:
+        rows = []
+        with outcome.guarded():
+            ask(picks)
             for definition, style in picks:
-                text, confidence, source = next(answers)[SUMMARY]
+                text, confidence, source = written[definition]
                 where = str(outcome.path), definition.line, definition.name
                 inserted = summary_for(definition, style, text)
                 rows.append(Summary(*where, inserted, round(confidence, 3), source))
-            yield outcome, rows
-        waiting.clear()
+        yield outcome, rows
 
 
 def _plan(target: Target, project: Project, styles: Styles) -> _Plan:

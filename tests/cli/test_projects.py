@@ -21,7 +21,7 @@ TOLD = '''def post(retry_budget):
 
 def known_first(author, jobs, on_done=None):
     written = zip(jobs, canned(author, jobs), strict=True)
-    return [answers | author.known(*job) for job, answers in written]
+    return [answers | author.prepare(*job).known for job, answers in written]
 
 
 def grouped(*arguments, root=None):

@@ -1,7 +1,9 @@
 import json
+import pkgutil
 
 import pytest
 from commands import ADD, sscs
+from trees import plant
 
 FILES = {
     "a.py": "class Shop:\n    def get_name(self):\n        return self.name\n",
@@ -48,3 +50,26 @@ def test_bad_input_gets_one_line_and_stops_no_other_file(tmp_path, monkeypatch, 
     assert (result.exit_code, result.stderr.count("\n")) == (2, 1)
     assert cause in result.stderr
     assert result.stdout.startswith("good.py:1: add: ")
+
+
+@pytest.mark.parametrize(
+    ("step", "status", "names"),
+    [
+        ("project.entries.profile_of", 0, ["add", "cursed", "add"]),
+        ("docstrings.habits.doc_of", 2, ["add", "add"]),
+        ("service.author.code_of", 2, ["add", "add"]),
+        ("service.summarize.summary_for", 2, ["add", "add"]),
+    ],
+)
+def test_an_internal_fault_in_one_file_stops_no_other(tmp_path, monkeypatch, step, status, names):
+    sound = pkgutil.resolve_name(f"sscs_core.{step}")
+
+    def faulty(definition, *more):
+        return 1 / 0 if definition.name == "cursed" else sound(definition, *more)
+
+    monkeypatch.setattr(f"sscs_core.{step}", faulty)
+    plant(tmp_path, {"a.py": ADD, "b.py": 'def cursed():\n    """Break."""\n', "c.py": ADD})
+    result = sscs("summarize", tmp_path, "--json")
+    assert [row["name"] for row in json.loads(result.stdout)] == names
+    assert result.exit_code == status
+    assert ("b.py: left alone: internal error" in result.stderr) == bool(status)

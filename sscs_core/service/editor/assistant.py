@@ -38,7 +38,7 @@ class Assistant:
     ) -> None:
         self.settings = settings
         self.indexer = indexer
-        self.author = Author(settings.root, settings)
+        self.author = Author(settings)
         self.author.index = indexer.index
         self._batcher = batcher
         self._sidecar = sidecar
@@ -193,13 +193,11 @@ class Assistant:
     async def _ask(
         self, definition: Definition, asks: tuple[Ask, ...], priority: Priority
     ) -> dict[Ask, Sentence]:
-        answers = self.author.known(definition, asks)
-        if left := tuple(ask for ask in asks if ask not in answers):
-            writer = await self.writer()
-            request = self.author.request(definition, left)
-            written = await self._batcher.write(writer, request, priority)
-            answers.update(zip(left, written, strict=True))
-        return answers
+        prepared = self.author.prepare(definition, asks)
+        if not prepared.request.asks:
+            return prepared.known
+        writer = await self.writer()
+        return prepared.answers(await self._batcher.write(writer, prepared.request, priority))
 
 
 def is_bare(definition: Definition) -> bool:
