@@ -7,11 +7,12 @@ from typing import NamedTuple
 from sscs_core.docstrings.reading import prose_of
 from sscs_core.features.words import subtokens
 from sscs_core.languages.base import Definition, SourceFile
-from sscs_core.project.files import looks_generated, origin, read
+from sscs_core.project.files import decode, looks_generated, origin, read_bytes
 from sscs_core.records import Ask, Example, Kind, Param, Span, SscsError, Task
 
 _READ_BYTES = 1500
 _MAX_SUMMARY = 300
+_MAX_FILE_BYTES = 1_000_000  # a larger one would hold up every run in its project by seconds
 # Far quicker than a tree walk, and near enough for finding similar code in any language.
 _NAME_OR_COMMENT = re.compile(
     r"""([^\W\d]\w*)|/\*.*?(?:\*/|$)|(?://|\# )[^\r\n]*|\"\"\".*?(?:\"\"\"|$)""", re.DOTALL
@@ -85,11 +86,14 @@ def documented(file: SourceFile) -> list[Entry]:
 
 
 def own_source(root: Path, path: Path) -> SourceFile | None:
-    """Read a saved file, unless it is unreadable, a test, generated or vendored."""
+    """Read a saved file, unless it is unreadable, huge, a test, generated or vendored."""
     if origin(path, root, b"") != "source":
         return None
     try:
-        file = read(path)
+        raw = read_bytes(path)
+        if len(raw) > _MAX_FILE_BYTES:
+            return None
+        file = decode(path, raw).file
     except SscsError:
         return None
     return None if looks_generated(file.source.data) else file
