@@ -14,6 +14,7 @@ from sscs_core.project.files import Stored
 from sscs_core.project.saving import save
 from sscs_core.project.style import Styles
 from sscs_core.records import SUMMARY, Ask, Edit, Prose, Sentence
+from sscs_core.service.check import reported
 from sscs_core.service.diffs import touched_lines, unified
 from sscs_core.service.document import asks_for, insertion
 from sscs_core.service.outcome import Outcome, all_at_once
@@ -101,6 +102,8 @@ class DocRun:
                 style = self._styles.for_file(chosen.stored.file)
                 for pick in chosen.picks:
                     if pick.definition.doc:
+                        if not reported(pick.definition, settings)[1]:
+                            continue
                         asks = asks_to_update(pick.definition, settings)
                     else:
                         asks = asks_for(pick.definition, style)

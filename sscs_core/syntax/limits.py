@@ -13,6 +13,7 @@ from sscs_core.records import Span, SscsError
 
 MAX_BYTES = 4_000_000
 MAX_LINE_BYTES = 100_000
+MAX_NODES = 1_000_000
 MAX_DEPTH = 2_000
 MAX_ERROR_TOKENS = 20_000
 MAX_PARSE_SECONDS = 2  # of processor time
@@ -72,7 +73,9 @@ class TimedParser:
 
 
 def vet_shape(root: Node, new: Span | None = None) -> None:
-    """Refuse a tree so deep, or an error so long, that queries on it would crawl."""
+    """Refuse a tree so large or deep, or an error so long, that work on it would crawl."""
+    if root.descendant_count > MAX_NODES:
+        raise SscsError(f"the syntax tree is larger than the limit of {MAX_NODES:,} nodes")
     start, end = new or root.byte_range
     pending = [(root, MAX_DEPTH)]
     while pending:

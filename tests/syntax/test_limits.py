@@ -11,6 +11,7 @@ def stairs(indent):
 
 REFUSED = {
     "size": ("js", lambda: "a;\n" * 2_000_000, "larger than"),
+    "nodes": ("js", lambda: ";;;;;;;;;;\n" * 51_000, "1,000,000 nodes"),
     "line": ("js", lambda: "\n\n" + "a;" * 60_000, "line 3 is longer"),
     "binary": ("go", lambda: "package a\0", "binary"),
     "brackets": ("ts", lambda: "[\n" * 50_000 + "]\n" * 50_000, "nested deeper"),
