@@ -1,6 +1,6 @@
 """Draw `sscs check` findings at random from some projects, each with the code to judge it by.
 
-python benchmarks/docstrings/findings.py --count 100 --seed 1 PROJECT...
+python -m benchmarks.docstrings.findings --count 100 --seed 1 PROJECT...
 """
 
 import argparse

@@ -1,13 +1,12 @@
 """Strip a package's docs, write new ones, and ask the language's own tools about the result.
 
-python benchmarks/docstrings/stripped.py PACKAGE OUT [--style NAME] [--sourcepath DIR]
+python -m benchmarks.docstrings.stripped PACKAGE OUT [--style NAME] [--sourcepath DIR]
 
 OUT must not exist yet. The tools are taken from PATH. ESLint's plugins are found as Node finds
 them, so OUT must lie below a folder where they are installed.
 """
 
 import argparse
-import ast
 import json
 import os
 import re
@@ -19,6 +18,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.docstrings.parsers.program import program
 from sscs_core.project import files
 from sscs_core.project.settings import Settings
 from sscs_core.records import Edit
@@ -82,12 +82,7 @@ def same_code(path: Path, before: bytes, after: bytes) -> bool:
     if path.suffix != ".py":
         comments = re.compile(rb"/\*.*?\*/|//[^\n]*", re.DOTALL)
         return comments.sub(b" ", before).split() == comments.sub(b" ", after).split()
-    trees = [ast.parse(before), ast.parse(after)]
-    for node in (node for tree in trees for node in ast.walk(tree)):
-        is_definition = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
-        if is_definition and ast.get_docstring(node):
-            del node.body[0]
-    return ast.dump(trees[0]) == ast.dump(trees[1])
+    return program(after) is not None and program(before) == program(after)
 
 
 def checkers(out: Path, style: str, sourcepath: str) -> Iterator[list[str]]:

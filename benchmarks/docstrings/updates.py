@@ -1,6 +1,6 @@
 """Update every docstring of some projects in memory, and count whatever went wrong.
 
-python benchmarks/docstrings/updates.py PROJECT...
+python -m benchmarks.docstrings.updates PROJECT...
 
 New entries get their names spelled out, as the wording is not what is measured.
 """
@@ -10,8 +10,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from findings import sources
-
+from benchmarks.docstrings.findings import sources
 from sscs_core.docstrings.style import Style
 from sscs_core.features.graph import code_of
 from sscs_core.inference.fallback import spelled_out
@@ -24,7 +23,8 @@ from sscs_core.service.check import check_definition
 from sscs_core.service.rewrite import spliced
 from sscs_core.service.update import Update, asks_to_update, update
 
-_HEADING = re.compile(r"(?i)args|arguments|parameters|params|other|keyword|attributes|returns?")
+_RENAMED = ("SSCS101", "SSCS106", "SSCS107")
+_HEADING = re.compile(r"(?i)args|arguments|parameters|params?|other|keyword|attributes|returns?")
 
 
 def words(text: str) -> Counter[str]:
@@ -56,7 +56,7 @@ def measure(file: SourceFile, styles: Styles, settings: Settings) -> Counter[str
         if found:
             # An extra name may have been renamed, which is all that can go without a trace.
             lost = words(was) - words(now) - words(" ".join(done.dropped))
-            extra = words(" ".join(f.message for f in found if f.code == "SSCS101"))
+            extra = words(" ".join(f.message for f in found if f.code in _RENAMED))
             faults["FAULT: text lost"] = bool(lost.keys() - extra.keys())
             faults["FAULT: not mended"] = bool(check_definition(new, settings))
         counts.update({"reported" if found else "accepted": 1, "dropped": len(done.dropped)})

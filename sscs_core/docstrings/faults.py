@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sscs_core.docstrings.contents import param_items, raise_item, type_param_item
 from sscs_core.docstrings.conventions import CONVENTIONS
+from sscs_core.docstrings.misnaming import former_name, repeats
 from sscs_core.docstrings.outcomes import promises_result, unlisted_exceptions
 from sscs_core.docstrings.reading import doc_of
 from sscs_core.docstrings.signature import Signature, is_wrapped, mentions, signatures_of
@@ -24,6 +25,8 @@ class Code(StrEnum):
     MISSING_PARAM = "SSCS103"
     EXTRA_RETURN = "SSCS104"
     MISSING_RAISE = "SSCS105"
+    REPEATED_PARAM = "SSCS106"
+    OTHER_NAME = "SSCS107"
     MISSING_DOC = "SSCS201"
     MISSING_SECTION = "SSCS202"
 
@@ -53,13 +56,17 @@ _Documented = dict[str, tuple[Name, Entry]]
 
 def faults_in(definition: Definition, doc: Doc) -> list[Fault]:
     """Compare a doc comment with its definition."""
-    if not doc.sections or definition.is_overload_stub:
+    if name := former_name(definition, doc):
+        return [Fault(Code.OTHER_NAME, Role.OTHER, *name)]
+    if not doc.sections or (definition.is_overload_stub and not definition.overloads):
         return []
     if any(entry.tag in _ELSEWHERE for entry in doc.entries(Role.OTHER)):
         return []
     found = [f for each in signatures_of(definition, doc) for f in _of_list(definition, doc, each)]
     if definition.kind is not Kind.CLASS:
         found += _of_outcomes(definition, doc)
+    if found and not all(each.doc for each in definition.overloads):
+        found = [fault for fault in found if _holds_for_all(fault, definition.overloads)]
     if any(fault.item for fault in found) and _inherits(definition, doc):
         return [fault for fault in found if not fault.item]
     return found
@@ -91,6 +98,15 @@ def runs(doc: Doc, role: Role, order: tuple[str, ...]) -> Iterator[list[tuple[in
         yield run
 
 
+def _holds_for_all(fault: Fault, overloads: list[Definition]) -> bool:
+    """Tell whether a fault stands even if the doc speaks for the undocumented overloads too."""
+    names = [{*each.facts.type_params, *(p.name for p in each.facts.params)} for each in overloads]
+    if fault.code is Code.MISSING_PARAM:
+        return all(fault.name in each for each in names)
+    is_open = any(p.variadic or not p.name for each in overloads for p in each.facts.params)
+    return fault.code is Code.EXTRA_PARAM and not (is_open or any(fault.name in n for n in names))
+
+
 def _inherits(definition: Definition, doc: Doc) -> bool:
     if "@inheritdoc" in doc.comment.raw.lower():
         return True
@@ -113,6 +129,8 @@ def _of_list(definition: Definition, doc: Doc, signature: Signature) -> Iterator
     if not extra and not is_wrapped(definition, doc):
         extra = [*_former_catch_alls(doc, params, unknown, documented)]
     yield from (Fault(Code.EXTRA_PARAM, role, n.root, n.start, order) for n in extra)
+    for name in (entry.names[0] for _, entry in repeats(doc, role, order)):
+        yield Fault(Code.REPEATED_PARAM, role, name.text, name.start, order)
     for run in runs(doc, role, order) if role is not Role.ATTRIBUTE else ():
         due = sorted(run, key=lambda pair: pair[0])
         for (place, entry), (first, _) in zip(run, due, strict=True):

@@ -7,8 +7,9 @@ from sscs_core.docstrings import writing
 from sscs_core.docstrings.conventions import CONVENTIONS
 from sscs_core.docstrings.faults import Code, Fault, listed, runs, says_none
 from sscs_core.docstrings.layout import unmarked, width_of
+from sscs_core.docstrings.misnaming import repeats
 from sscs_core.docstrings.reading import parse
-from sscs_core.docstrings.structure import Doc, Entry, Role, Section
+from sscs_core.docstrings.structure import Doc, Entry, Name, Role, Section
 from sscs_core.docstrings.style import Item, Style
 from sscs_core.records import SscsError
 
@@ -53,6 +54,22 @@ class Mender:
             if n.root == old
         )
 
+    def respell(self, name: Name, new: str) -> None:
+        """Replace one mention of a name."""
+        self._replace([(name.start, name.start + len(name.text), new)])
+
+    def join_repeats(self, role: Role, order: tuple[str, ...]) -> None:
+        """Move what a parameter's later entries say under its first."""
+        while found := repeats(self.doc, role, order):
+            (first, again), (raw, lines) = found[0], (self.doc.comment.raw, self.doc.comment.lines)
+            head = again.text[0].removeprefix("- ")
+            rest = raw[lines[again.rows[-len(again.text)]].right : lines[again.rows[-1]].end]
+            margin = self._margin(first.rows.start) + " " * self._style.indent
+            self._delete(again.rows, with_gap_below=False)
+            if " ".join(again.text).split() != " ".join(first.text).split():
+                end = lines[first.rows[-1]].right
+                self._replace([(end, end, (head and self._newline + margin + head) + rest)])
+
     def reorder(self, role: Role, order: tuple[str, ...]) -> None:
         """Put the entries in the signature's order; what lies between them stays in place."""
         changes = []
@@ -93,9 +110,7 @@ class Mender:
             if name and any(each.root != name for each in entry.names):
                 self._drop_name(entry, name)
                 continue
-            section = self._section(entry)
-            rows = range(entry.rows.start, entry.rows.stop)
-            lines = self.doc.comment.lines
+            section, rows, lines = self._section(entry), entry.rows, self.doc.comment.lines
             self.dropped.append(" ".join(filter(None, (lines[row].text for row in rows))))
             is_last = len(section.entries) == 1
             self._delete(

@@ -189,6 +189,11 @@ class Definition(ABC):
         return False
 
     @property
+    def overloads(self) -> list[Definition]:
+        """For a signature whose doc callers see: it and the others of the same function."""
+        return []
+
+    @property
     def is_override(self) -> bool:
         """Whether it replaces an inherited method, and so inherits its docs."""
         return False

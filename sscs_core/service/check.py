@@ -18,6 +18,8 @@ CODES: dict[str, str] = {
     Code.MISSING_PARAM: "a parameter that the list leaves out",
     Code.EXTRA_RETURN: "a return entry on a function that returns nothing",
     Code.MISSING_RAISE: "an exception that the list leaves out",
+    Code.REPEATED_PARAM: "a second entry for the same parameter",
+    Code.OTHER_NAME: "a summary that starts with another name than its definition's",
     Code.MISSING_DOC: "a public definition without a docstring",
     Code.MISSING_SECTION: "a docstring without its parameters, result or exceptions",
 }
@@ -27,6 +29,8 @@ _MESSAGES = {
     Code.MISSING_PARAM: "does not document {role} '{name}'",
     Code.EXTRA_RETURN: "documents a return value, but returns nothing",
     Code.MISSING_RAISE: "does not document exception '{name}'",
+    Code.REPEATED_PARAM: "documents {role} '{name}' twice",
+    Code.OTHER_NAME: "is called '{name}' in its summary",
     Code.MISSING_SECTION: "has no {role} section",
 }
 
@@ -82,10 +86,10 @@ def missing_doc(definition: Definition) -> Finding:
 def reported(definition: Definition, settings: Settings) -> tuple[Doc | None, list[Fault]]:
     """Give a doc's faults that are neither switched off nor suppressed."""
     span, wants_sections = definition.doc, Code.MISSING_SECTION in settings.select
-    if not span or not (wants_sections or _SECTION.search(definition.file.source.data, *span)):
+    if not span or not (wants_sections or _may_be_stale(definition, span)):
         return None, []
     doc = doc_of(definition)
-    if doc is None or not (doc.sections or wants_sections) or definition.is_broken:
+    if doc is None or definition.is_broken:
         return None, []
     faults = faults_in(definition, doc)
     if wants_sections and not definition.is_override:
@@ -95,6 +99,14 @@ def reported(definition: Definition, settings: Settings) -> tuple[Doc | None, li
         ]
     silenced = _silenced(definition, settings) if faults else ()
     return doc, [fault for fault in faults if fault.code not in silenced]
+
+
+def _may_be_stale(definition: Definition, doc: Span) -> bool:
+    """Tell cheaply whether a doc is worth reading."""
+    data = definition.file.source.data
+    if definition.file.language.summary_starts_with_name:
+        return not data.startswith(f"// {definition.name} ".encode(), doc.start)
+    return _SECTION.search(data, *doc) is not None
 
 
 def _needs_doc(definition: Definition) -> bool:

@@ -157,4 +157,61 @@ def test_checking_loads_no_model():
 @pytest.mark.parametrize("unit", ["a, ", " ", "(", "`"])
 def test_a_huge_line_does_not_stall_the_reader(tmp_path, unit):
     source = f'def f(a):\n    """:param a: A.\n    :param {unit * 30_000}!\n    """\n'
-    assert findings(tmp_path, "a.py", source) == []
+    assert findings(tmp_path, "a.py", source, ignore=["SSCS106"]) == []
+
+
+def go(comment, code="func readAll() {}"):
+    return f"package a\n\n// {comment}\n{code}\n"
+
+
+def overloads(doc, other=""):
+    return (
+        f"{doc}function f(a: A): A;\n{other}function f(a: B, b: B): B;\nfunction f(...all) {{}}\n"
+    )
+
+
+def tagged(*names):
+    return script("", *(f"@param {name} - It." for name in names)).rstrip() + "\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "codes", "change"),
+    [
+        ("a.go", go("ReadAll reads it."), ["SSCS107"], ("ReadAll reads", "readAll reads")),
+        ("a.py", python("a):", "a: A.", "a: Again."), ["SSCS106"], ("a: Again", "    Again")),
+        ("a.py", python("a):", "a: A.", "a: A."), ["SSCS106"], ("        a: A.\n", "")),
+        (
+            "a.js",
+            script("function f(a) {}", "@param a - A.", "@param a - B,", "  C."),
+            ["SSCS106"],
+            ("@param a - B", "  B"),
+        ),
+        ("a.py", python("a, b):", "a: A.", "a: B."), ["SSCS103", "SSCS106"], ("a: B", "b: B")),
+        ("a.py", python("a, b):", "b: A.", "b: B."), ["SSCS103", "SSCS106"], ("b: A", "a: A")),
+        ("a.ts", overloads(tagged("c", "b")), ["SSCS101", "SSCS103"], ("m c", "m a")),
+        ("a.ts", overloads(tagged("b"), tagged("a", "b")), ["SSCS101", "SSCS103"], ("m b", "m a")),
+    ],
+)
+def test_a_name_left_behind_is_reported_and_mended(tmp_path, name, source, codes, change):
+    assert sorted(f.code for f in findings(tmp_path, name, source)) == codes
+    assert updated(tmp_path, name, source)[0] == source.replace(*change, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("a.go", go("readAll reads it.")),
+        ("a.go", go("gRPC is slow here.")),
+        ("a.go", go("readAlls are sorted.")),
+        ("a.go", go("ReadAll is built on this.", "func readAll() {}\n\nvar _ = ReadAll")),
+        ("a.go", go("ReadAll is slow, so readAll reads it.")),
+        ("a.py", python("a):", "a (int): A count.", "a (str): A name.")),
+        ("a.js", script("function f(a) {}", "@param a A.", "@param a.b B.")),
+        ("a.ts", overloads(tagged("a", "b"))),
+        ("a.ts", overloads(tagged("a", "b")).replace("function", "declare function", 2)),
+        ("a.ts", "interface I {\n" + tagged("a", "b") + "f(a: A): A;\nf(a: A, b: B): A;\n}\n"),
+        ("a.py", python("a):", "a: A.", "b: B.", above="@overload\n")),
+    ],
+)
+def test_a_name_that_may_be_meant_is_not_reported(tmp_path, name, source):
+    assert findings(tmp_path, name, source) == []

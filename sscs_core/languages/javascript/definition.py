@@ -5,7 +5,7 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from sscs_core.languages.base import SourceFile
+from sscs_core.languages.base import Definition, SourceFile
 from sscs_core.languages.comments import DocumentedAbove
 from sscs_core.languages.javascript.binding import FIELDS, Binding
 from sscs_core.languages.javascript.facts import function_facts, type_params
@@ -31,6 +31,7 @@ _MEMBERS = FIELDS | {
     "property_signature",
     "pair",
 }
+_SIGNATURES = ("function_signature", "method_signature", "abstract_method_signature")
 _PASSED = ("arguments", "formal_parameters", "type_arguments", "jsx_expression")
 _ABOUT_ITSELF = re.compile(
     rb"(?:^|[\s*])@(?:typedef|callback|import|file|fileoverview|module|packageDocumentation)[\s*]"
@@ -179,18 +180,38 @@ class ScriptDefinition(DocumentedAbove):
     @property
     def is_overload_stub(self) -> bool:
         """Whether it is a signature that an implementation of the same name follows."""
-        if self.node.type not in ("function_signature", "method_signature"):
+        if self.node.type not in _SIGNATURES:
             return False
         after: Node | None = self.outer
         while after and (after := after.next_named_sibling):
             if after.type in ("comment", "decorator"):
                 continue
-            inner = after.child_by_field_name("declaration") or after
-            if self.spelled(inner.child_by_field_name("name")) != self.spelled(self.name_node):
+            if not self._has_our_name(after):
                 return False
-            if inner.type in FUNCTIONS:
+            if (after.child_by_field_name("declaration") or after).type in FUNCTIONS:
                 return True
         return False
+
+    @property
+    def overloads(self) -> list[Definition]:
+        """For a signature: it and those of the same name that stand in a row with it."""
+        if self.node.type not in _SIGNATURES:
+            return []
+        ends = []
+        for step in ("prev_named_sibling", "next_named_sibling"):
+            end = node = self.outer
+            while (node := getattr(node, step)) and (node.is_extra or self._has_our_name(node)):
+                end = node
+            ends.append(end)
+        row = self.file.definitions(Span(ends[0].start_byte, ends[1].end_byte))
+        return [each for each in row if each.node.type == self.node.type and each.name == self.name]
+
+    def _has_our_name(self, statement: Node) -> bool:
+        while inner := statement.child_by_field_name("declaration") or (
+            statement.type == "ambient_declaration" and first_part(statement)
+        ):
+            statement = inner
+        return self.spelled(statement.child_by_field_name("name")) == self.spelled(self.name_node)
 
     @property
     def is_override(self) -> bool:

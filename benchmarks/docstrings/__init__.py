@@ -1,0 +1,1 @@
+"""Measures of docstring edits on real code."""
