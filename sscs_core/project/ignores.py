@@ -13,6 +13,8 @@ from typing import NamedTuple
 from sscs_core.project.settings import Settings, is_repository
 
 _FILES = (".ignore", ".gitignore")  # the stronger first
+# In pathspec's regex: a star, and what stands between it and the next star of the same name.
+_INNER_STAR = re.compile(r"\[\^/\]\*((?:\[\^/\](?!\*)|[^/])*?)(?=\[\^/\]\*)")
 
 
 class _Rules(NamedTuple):
@@ -102,5 +104,7 @@ def _compile(lines: tuple[str, ...]) -> list[tuple[re.Pattern[str], bool]]:
             if regex is not None:
                 # pathspec's also match all below a folder, where git asks of each entry anew.
                 regex = regex.replace("(?P<ps_d>/)", "/$")
+                # Its first match is as good as any, and trying them all takes exponential time.
+                regex = _INNER_STAR.sub(r"(?>[^/]*?\1)", regex)
                 patterns.append((re.compile(regex + "." * regex.endswith("/")), bool(hides)))
     return patterns

@@ -2,7 +2,6 @@
 
 import configparser
 import re
-import tomllib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 from sscs_core.docstrings.conventions import CONVENTIONS
 from sscs_core.languages.base import Language
 from sscs_core.project.files import read_bytes
+from sscs_core.project.settings import parse_toml
 from sscs_core.records import SscsError
 
 _Found = Iterator[tuple[str, object]]
@@ -75,7 +75,7 @@ def _ini(text: str) -> dict[str, dict[str, str]]:
 
 def _toml(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
+        return parse_toml(text)
     except (ValueError, RecursionError):
         return {}
 

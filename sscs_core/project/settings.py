@@ -167,6 +167,13 @@ def load_settings(root: Path, overrides: Mapping[str, object] | None = None) -> 
     return Settings(root, **values)
 
 
+def parse_toml(text: str) -> dict[str, Any]:
+    """Parse TOML, or raise ValueError or RecursionError. Any value in it can be printed."""
+    document = tomllib.loads(text)
+    repr(document)  # a hexadecimal number can be too long for that, and a dotted key too deep
+    return document
+
+
 def _holds(folder: Path, *names: str) -> bool:
     # Path.exists() raises inside a folder that we may not enter.
     return any(os.path.exists(folder / name) for name in names)  # noqa: PTH110
@@ -194,7 +201,7 @@ def _table(path: Path) -> dict[str, object] | None:
     if len(raw) > _MAX_BYTES:
         raise SscsError(f"{path}: larger than the limit of {_MAX_BYTES:,} bytes")
     try:
-        document = tomllib.loads(raw.decode("utf-8-sig"))
+        document = parse_toml(raw.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         raise SscsError(f"{path}: not UTF-8 text") from error
     except ValueError as error:

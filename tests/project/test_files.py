@@ -5,6 +5,7 @@ import pytest
 from trees import git, plant, posix_only
 
 from sscs_core.project.files import load, origin, read, walk
+from sscs_core.project.ignores import is_excluded
 from sscs_core.project.settings import Settings
 from sscs_core.records import SscsError
 
@@ -145,3 +146,17 @@ def test_a_refusal_names_the_file_once_and_the_cause(tmp_path, name, content, ca
 def test_origin(tmp_path, name, text, expected):
     root = plant(tmp_path / "tests" / "vendor", {".git/HEAD": "", "module/.git": ""})
     assert origin(root / name, root, text.encode()) == expected
+
+
+@pytest.mark.parametrize(
+    "pattern", ["*a*b.py", "a*?*[ab].py", "*a**a*", "*a/*b*", "*a" * 20 + "b.py"], ids=len
+)
+def test_many_stars_match_as_in_a_shell_and_at_once(tmp_path, pattern):
+    names = ["ab.py", "ba.py", "aab.py", "abab.py", "ca/b.py", "a" * 80 + ".py"]
+    settings = Settings(tmp_path, exclude=("/" + pattern,))
+    hidden = [name for name in names if is_excluded(tmp_path / name, settings)]
+    plant(tmp_path, dict.fromkeys(names, ""))
+    matched = {
+        path.relative_to(tmp_path).as_posix() for path in tmp_path.glob(pattern.replace("**", "*"))
+    }
+    assert hidden == [name for name in names if name in matched]

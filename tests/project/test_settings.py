@@ -60,6 +60,8 @@ def test_a_relative_model_is_under_the_root(tmp_path):
         ("style = ", "not valid TOML"),
         (b"# caf\xe9", "not UTF-8 text"),
         ("exclude = " + "[" * 5000, "nested too deeply"),
+        ("model = 0x" + "f" * 5000, "not valid TOML"),
+        ("model" + ".a" * 2000 + " = 1", "nested too deeply"),
         ("#" * 1_000_001, "larger than the limit"),
     ],
     ids=lambda value: repr(value)[:24],
