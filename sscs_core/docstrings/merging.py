@@ -130,8 +130,9 @@ class Mender:
         ends = [each.start + len(each.text) for each in entry.names]
         ends = [len(raw) - len(raw[end:].lstrip("`")) for end in ends]
         starts = [len(raw[: each.start].rstrip("`*\\")) for each in entry.names]
-        self.dropped.append(name)
-        self._replace([(ends[at - 1], ends[at], "") if at else (starts[0], starts[1], "")])
+        start, end = (ends[at - 1], ends[at]) if at else (starts[0], starts[1])
+        self.dropped.append(raw[start:end].strip(", "))
+        self._replace([(start, end, "")])
 
     def _delete(self, rows: range, with_gap_below: bool) -> None:
         lines = self.doc.comment.lines
@@ -219,6 +220,8 @@ class Mender:
         lines = unmarked("\n".join(lines))[0].split("\n")
         if comment.is_string:
             lines = [writing.quoted(line, comment.opener) for line in lines]
+        if after and lines[0] and comment.lines[beside.stop - 1].text.endswith("\\"):
+            lines = ["", *lines]  # or the backslash would join the two entries
         lines = [(margin + line).rstrip() for line in lines]
         if after:
             end = comment.lines[beside.stop - 1].right

@@ -91,14 +91,19 @@ def reported(definition: Definition, settings: Settings) -> tuple[Doc | None, li
     doc = doc_of(definition)
     if doc is None or definition.is_broken:
         return None, []
+    return doc, reported_in(definition, doc, settings)
+
+
+def reported_in(definition: Definition, doc: Doc, settings: Settings) -> list[Fault]:
+    """Give the faults that would be reported if a definition had this doc."""
     faults = faults_in(definition, doc)
-    if wants_sections and not definition.is_override:
+    if Code.MISSING_SECTION in settings.select and not definition.is_override:
         faults += [
             Fault(Code.MISSING_SECTION, item.role, item.name, item=item)
             for item in missing_sections(definition, doc)
         ]
     silenced = _silenced(definition, settings) if faults else ()
-    return doc, [fault for fault in faults if fault.code not in silenced]
+    return [fault for fault in faults if fault.code not in silenced]
 
 
 def _may_be_stale(definition: Definition, doc: Span) -> bool:

@@ -13,7 +13,7 @@ from sscs_core.languages.base import Definition
 from sscs_core.project.files import Stored
 from sscs_core.project.saving import save
 from sscs_core.project.style import Styles
-from sscs_core.records import SUMMARY, Ask, Edit, Prose, Sentence
+from sscs_core.records import SUMMARY, Ask, Edit, Prose, Sentence, SscsError
 from sscs_core.service.check import reported
 from sscs_core.service.diffs import touched_lines, unified
 from sscs_core.service.document import asks_for, insertion
@@ -127,7 +127,11 @@ class DocRun:
             answers = {ask: _holdable(stored, definition, ask, answers[ask]) for ask in answers}
             prose = Prose.of(answers)
             if definition.doc:
-                mended = update(definition, style, prose, self._project.settings)
+                try:
+                    mended = update(definition, style, prose, self._project.settings)
+                except SscsError as error:
+                    outcome.note(definition.line, f"skipped {definition.name}: {error}")
+                    continue
                 edits += mended.edits
                 updated += bool(mended.edits)
                 dropped += [(definition, entry) for entry in mended.dropped]

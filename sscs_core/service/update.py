@@ -8,13 +8,14 @@ from sscs_core.docstrings.faults import Code, Fault
 from sscs_core.docstrings.habits import style_within
 from sscs_core.docstrings.merging import Mender, renames
 from sscs_core.docstrings.misnaming import misnamed
+from sscs_core.docstrings.reading import parse
 from sscs_core.docstrings.structure import Doc, Name
 from sscs_core.docstrings.style import Style
 from sscs_core.docstrings.wording import summary_for
 from sscs_core.languages.base import Definition
 from sscs_core.project.settings import Settings
-from sscs_core.records import SUMMARY, Ask, Edit, Prose, Span
-from sscs_core.service.check import reported
+from sscs_core.records import SUMMARY, Ask, Edit, Prose, Span, SscsError
+from sscs_core.service.check import reported, reported_in
 
 _DROPS = (Code.EXTRA_PARAM, Code.EXTRA_RETURN)
 
@@ -36,7 +37,7 @@ def asks_to_update(definition: Definition, settings: Settings) -> tuple[Ask, ...
 
 
 def update(definition: Definition, style: Style, prose: Prose, settings: Settings) -> Update:
-    """Mend a definition's doc comment in its own style."""
+    """Mend a definition's doc comment in its own style, wholly or else with an SscsError."""
     doc, faults = reported(definition, settings)
     span, source = definition.doc, definition.file.source
     if not doc or not span or not faults:
@@ -60,7 +61,11 @@ def update(definition: Definition, style: Style, prose: Prose, settings: Setting
             mender.drop(fault.role, fault.name)
     if not any(line.text for line in mender.doc.comment.lines):
         mender.fill(summary_for(definition, style, prose.summary))
-    return Update((Edit(*span, mender.doc.comment.raw),), tuple(mender.dropped))
+    raw = mender.doc.comment.raw
+    mended = parse(raw, definition.file.language.styles)
+    if mended is None or reported_in(definition, mended, settings):
+        raise SscsError("the docstring is laid out too oddly to be updated")
+    return Update((Edit(*span, raw),), tuple(mender.dropped))
 
 
 def _without_stray_names(

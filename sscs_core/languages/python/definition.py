@@ -172,7 +172,11 @@ class PythonDefinition(Definition):
         lines = {source.indent_at(s.start_byte) for s in body if source.starts_line(s.start_byte)}
         if not source.starts_line(first.start_byte):
             return not lines
-        return len(lines) == 1 and lines.pop().startswith(source.indent_at(self.node.start_byte))
+        # Python wants a block to be deeper whether a tab is one column or eight.
+        own = source.indent_at(self.node.start_byte)
+        return len(lines) == 1 and all(
+            len(line.expandtabs(tab)) > len(own.expandtabs(tab)) for line in lines for tab in (1, 8)
+        )
 
 
 def _decodes(literal: str) -> bool:
