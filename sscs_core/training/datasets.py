@@ -36,7 +36,7 @@ def read_rows(path: Path, language: str | None = None) -> Iterator[Row]:
     With `language`, rows of other languages are passed over, and rows that state none get it.
     """
     for code_part, (summary_part, usual_language, read_pair) in _PAIRED.items():
-        if code_part in path.name and ".json" not in path.name:
+        if code_part in path.name and ".json" not in path.name.lower():
             summaries = path.with_name(path.name.replace(code_part, summary_part))
             return _paired_rows(path, summaries, language or usual_language, read_pair)
     return _json_rows(path, language)
@@ -44,7 +44,7 @@ def read_rows(path: Path, language: str | None = None) -> Iterator[Row]:
 
 def opened(path: Path, mode: str) -> IO[bytes]:
     """Open a data file in a binary mode, compressed if its suffix says so."""
-    opener: Callable[..., Any] = _OPENERS.get(path.suffix, open)
+    opener: Callable[..., Any] = _OPENERS.get(path.suffix.lower(), open)
     stream: IO[bytes] = opener(path, mode)
     return stream
 
@@ -56,7 +56,7 @@ def _json_rows(path: Path, language: str | None) -> Iterator[Row]:
         try:
             row = _json_row(json.loads(line), language)
         except json.JSONDecodeError as error:
-            raise SscsError(f"{path}:{number}: not JSON: {error.msg}") from error
+            raise SscsError(f"{path}:{number}: not JSON, one object a line: {error.msg}") from error
         except (ValueError, RecursionError) as error:
             raise SscsError(f"{path}:{number}: {error}") from error
         if language in (None, row.language):
@@ -102,7 +102,7 @@ def _paired_rows(
     if language is None:
         raise SscsError(f"{codes}: the file states no language; pass --lang")
     for number, (code, summary) in enumerate(zip_longest(_lines(codes), _lines(summaries)), 1):
-        if not (code or summary):
+        if not f"{code or ''}{summary or ''}".strip():
             continue
         if code is None or summary is None:
             longer, shorter = (summaries, codes) if code is None else (codes, summaries)
@@ -143,8 +143,10 @@ def _lines(path: Path) -> Iterator[str]:
     try:
         # Bytes, so that a fault is met on its own line and not somewhere in a block.
         with opened(path, "rb") as stream:
-            for number, line in enumerate(stream, 1):  # noqa: B007
-                yield line.decode("utf-8-sig").rstrip("\r\n")
+            for number, line in enumerate(stream, 1):
+                text = line.decode("utf-8-sig").rstrip("\r\n")
+                # A lone CR ends a line only where nothing else does: rows hold some as text.
+                yield from text.split("\r") if number == 1 and b"\n" not in line else [text]
     except UnicodeDecodeError as error:
         raise SscsError(f"{path}:{number}: not UTF-8 text") from error
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:

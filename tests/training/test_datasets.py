@@ -111,3 +111,17 @@ def test_a_pair_of_unequal_lengths_or_with_a_file_missing(tmp_path):
     paired(tmp_path, {"a.token.nl": "f\n"})
     with pytest.raises(SscsError, match=r"a\.token\.code:2: a\.token\.nl has no such line"):
         list(read_rows(path))
+
+
+@pytest.mark.parametrize(("newline", "tail"), [("\r", ""), ("\r\n", " \r\n"), ("\n", "\t")])
+def test_a_pair_however_saved(tmp_path, newline, tail):
+    (tmp_path / "a.token.code").write_bytes(f"1\tf{newline}2\tg{newline}{tail}".encode())
+    (tmp_path / "a.token.nl").write_bytes(f"\ufeff1\tone{newline}2\ttwo".encode())
+    rows = read_rows(tmp_path / "a.token.code")
+    assert [(row.code, row.summary) for row in rows] == [("f", "one"), ("g", "two")]
+
+
+def test_an_archives_suffix_may_be_in_upper_case(tmp_path):
+    row = b'{"language": "go", "code": "f", "summary": "one"}'
+    (tmp_path / "A.JSONL.GZ").write_bytes(gzip.compress(row))
+    assert [row.summary for row in read_rows(tmp_path / "A.JSONL.GZ")] == ["one"]
