@@ -102,6 +102,8 @@ def _walk_folder(
 
 
 def _is_real_source(entry: os.DirEntry[str]) -> bool:
+    if entry.name.startswith(("._", ".#")):  # macOS's attributes of a file, and Emacs's lock on it
+        return False
     return entry.is_file(follow_symlinks=False) and language_for(Path(entry.name)) is not None
 
 

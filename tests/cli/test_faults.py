@@ -209,3 +209,11 @@ def test_a_hostile_file_is_handled_or_refused_by_name(here, name):
         assert (here / name).read_bytes() == before
     else:
         assert b"well." in (here / name).read_bytes()
+
+
+def test_workers_that_are_spawned_as_on_windows_and_macos(here):
+    plant(here, {f"m{number}.py": STALE for number in range(24)})
+    prelude = "import sscs_core.project.parallel as p; p.cores = lambda: 2"
+    no_fork = "; p.threading.active_count = lambda: 2; del os.fork"
+    status, out, _ = finish(start("check", ".", prelude=prelude + no_fork, model=False))
+    assert (status, out.count(b"SSCS101")) == (1, 24)

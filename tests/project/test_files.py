@@ -19,7 +19,7 @@ def found(root, start=".", **settings):
 
 def test_supported_files_come_in_order_whatever_the_case_of_their_suffix(tmp_path):
     names = ["A.JAVA", "a/z.ts", "b.go", "c d/é.py", "e.Jsx"]
-    plant(tmp_path, dict.fromkeys([*names, "notes.txt", "py"], ""))
+    plant(tmp_path, dict.fromkeys([*names, "notes.txt", "py", "._b.go", ".#b.go"], ""))
     assert found(tmp_path) == names
 
 
