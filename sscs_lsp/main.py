@@ -8,7 +8,11 @@ import sys
 
 def main() -> None:
     """Serve one editor on stdin and stdout."""
-    parser = argparse.ArgumentParser("sscs-lsp", description="The SSCS language server.")
+    parser = argparse.ArgumentParser(
+        "sscs-lsp",
+        description="The SSCS language server.",
+        epilog="Example, as an editor starts it: sscs-lsp --stdio",
+    )
     parser.add_argument("--stdio", action="store_true", help="use stdin and stdout (the default)")
     parser.add_argument("--version", action="store_true", help="print the version and exit")
     if parser.parse_args().version:
