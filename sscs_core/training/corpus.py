@@ -12,7 +12,7 @@ from tqdm import tqdm
 from sscs_core.features.graph import code_of
 from sscs_core.languages.registry import LANGUAGES
 from sscs_core.project.settings import Settings, find_root, load_settings
-from sscs_core.records import Request
+from sscs_core.records import Request, SscsError
 from sscs_core.training.cleaning import fingerprints
 from sscs_core.training.datasets import read_rows
 from sscs_core.training.mining import mine, mine_undocumented
@@ -67,13 +67,15 @@ def from_manifest(
 
 def from_data(path: Path, language: str | None, held_out: bool | None = None) -> Iterator[Sample]:
     """Read a data set as it is. With `held_out` None, every twentieth row validates."""
-    dropped = 0
+    dropped, number = 0, -1
     for number, row in enumerate(read_rows(path, language)):
         if row.summary.strip() and (definition := definition_of(row)):
             part = number % 20 == 0 if held_out is None else held_out
             yield Sample(Request(code_of(definition)), (row.summary,), path.name, part)
         else:
             dropped += 1
+    if number < 0:
+        raise SscsError(f"{path}: no {f'{language} ' if language else ''}rows")
     if dropped:
         tqdm.write(f"{path}: left out {dropped:,} rows with no function or summary", sys.stderr)
 

@@ -5,6 +5,7 @@ import lzma
 import pytest
 
 from sscs_core.records import SscsError
+from sscs_core.training.corpus import from_data
 from sscs_core.training.datasets import Row, read_rows
 
 ROW = {"language": "go", "code": "func f() {}", "summary": "Café\u2028au lait."}
@@ -125,3 +126,9 @@ def test_an_archives_suffix_may_be_in_upper_case(tmp_path):
     row = b'{"language": "go", "code": "f", "summary": "one"}'
     (tmp_path / "A.JSONL.GZ").write_bytes(gzip.compress(row))
     assert [row.summary for row in read_rows(tmp_path / "A.JSONL.GZ")] == ["one"]
+
+
+def test_an_empty_file_is_no_training_data(tmp_path):
+    (tmp_path / "a.jsonl").touch()
+    with pytest.raises(SscsError, match=r"a\.jsonl: no rows"):
+        list(from_data(tmp_path / "a.jsonl", None))
