@@ -23,7 +23,7 @@ SAMPLES = 1200
 
 def main():
     corpus, bundle = Corpus(Path(sys.argv[1])), Bundle.open(Path(sys.argv[2]))
-    backend, config, vocabulary = OnnxBackend(bundle, 1), bundle.config, bundle.vocabulary
+    backend, config, vocabulary = OnnxBackend(bundle), bundle.config, bundle.vocabulary
     evidence, used = [], []
     for request, [summary], *_ in summaries_only(drawn(corpus, corpus.rows(True), SAMPLES)):
         # Copying is always right where an example is the answer, which would flatter it.

@@ -5,7 +5,6 @@ from sscs_core.inference.onnx_backend import OnnxBackend
 from sscs_core.inference.writer import Writer
 
 
-def open_writer(bundle: Bundle, threads: int = 1) -> Writer:
+def open_writer(bundle: Bundle) -> Writer:
     """Load a bundle on the CPU back end."""
-    backend = OnnxBackend(bundle, threads)
-    return Writer(backend, bundle.config, bundle.vocabulary, bundle.calibration)
+    return Writer(OnnxBackend(bundle), bundle.config, bundle.vocabulary, bundle.calibration)

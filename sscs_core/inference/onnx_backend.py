@@ -20,11 +20,11 @@ Arrays = dict[str, Any]
 
 
 class _Graph:
-    def __init__(self, model: bytes, threads: int) -> None:
+    def __init__(self, model: bytes) -> None:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
+        # On products this small a second thread gains nothing, and stalls behind other programs.
+        options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # no two calls have the same shapes
-        options.add_session_config_entry("session.force_spinning_stop", "1")
         self.session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         # The exporter leaves out the inputs that a config does not use.
         self.inputs = [value.name for value in self.session.get_inputs()]
@@ -40,9 +40,9 @@ class OnnxBackend:
     name = "ONNX Runtime (CPU)"
     capacity = 1  # int8 scales span a batch, and would make a result depend on its neighbours
 
-    def __init__(self, bundle: Bundle, threads: int) -> None:
-        self._encoder = _Graph(bundle.read(ENCODER), threads)
-        self._decoder = _Graph(bundle.read(DECODER), threads)
+    def __init__(self, bundle: Bundle) -> None:
+        self._encoder = _Graph(bundle.read(ENCODER))
+        self._decoder = _Graph(bundle.read(DECODER))
         self._config = bundle.config
         self._past = [f"past{i}" for i in range(2 * bundle.config.decoder_layers)]
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from sscs_core.features.config import Config
-from sscs_core.features.encoding import Floats
-from sscs_core.features.targets import Target, pack
+from sscs_core.features.config import Config, Direction
+from sscs_core.features.encoding import Floats, Ints, padded
+from sscs_core.features.targets import START, Steps, Target, first_position, ordered
+from sscs_core.features.vocabulary import END, PAD
 from sscs_core.inference.backend import Backend
 from sscs_core.inference.search import logs
 
@@ -23,26 +25,55 @@ class Scored:
     shapes: list[int]  # each piece's likeliest case and spacing
 
 
+class _Trie:
+    """One request's decoder row, in which candidates that start alike share their steps."""
+
+    def __init__(self, targets: Sequence[Target], config: Config) -> None:
+        self.steps: dict[tuple[int, ...], int] = {}  # in pre-order, each with its place
+        self.ends: dict[int, int] = {}  # a step is seen by those from it up to here
+        self.paths: dict[Direction, list[list[int]]] = {}  # each target's steps
+        for way in config.directions:
+            runs = [(ask, START[way], *ordered(pieces, way), END) for ask, pieces in targets]
+            paths = {run: self._add(run, first_position(way, config)) for run in sorted(runs)}
+            self.paths[way] = [paths[run] for run in runs]
+
+    def _add(self, run: tuple[int, ...], origin: int) -> list[int]:
+        steps, path = self.steps, [-1]
+        for position, (token, following) in enumerate(pairwise(run[1:]), origin):
+            step = (token, position, run[0], following, path[-1])
+            path.append(steps.setdefault(step, len(steps)))
+        self.ends |= dict.fromkeys(path[1:], len(steps))
+        return path[1:]
+
+    def at_pieces(self, part: slice) -> Ints:
+        """Return a part of each path in reading order, joined: [directions, all the pieces]."""
+        paths = self.paths.items()
+        return padded([[i for p in own for i in ordered(p[part], way)] for way, own in paths], 0)
+
+
 def rescore(
     backend: Backend, memory: Any, batch: Sequence[Sequence[Target]], config: Config
 ) -> list[list[Scored]]:
     """Score each request's candidates, keeping their order."""
-    scores, _ = backend.decode(memory, pack(batch, config), 0, None)
-    ways = len(config.directions)
-    order = [1 if way == "forward" else -1 for way in config.directions]
+    tries = [_Trie(targets, config) for targets in batch]
+    tokens, positions, asks, following = (
+        padded([[step[i] for step in trie.steps] for trie in tries], PAD) for i in range(4)
+    )
+    order, ends = np.arange(tokens.shape[1]), padded([[*t.ends.values()] for t in tries], 0)
+    visible = (order <= order[:, None]) & (order[:, None] < ends[:, None])
+    scores, _ = backend.decode(memory, Steps(tokens, positions, asks, visible, following), 0, None)
     results = []
-    for targets, chances, log_chances, shapes in zip(
-        batch, scores.following, logs(scores.following), scores.shapes, strict=True
+    for targets, trie, chances, log_chances, shapes in zip(
+        batch, tries, scores.following, logs(scores.following).tolist(), scores.shapes, strict=True
     ):
-        start, scored = 0, []
-        for target in targets:
-            length = len(target.pieces)
-            runs = [(start + i * (length + 1), step) for i, step in enumerate(order)]
-            end = start + ways * (length + 1)
-            expected = np.max([chances[at : at + length][::step] for at, step in runs], 0)
-            shape = np.sum([shapes[at + 1 : at + 1 + length][::step] for at, step in runs], 0)
-            mean = float(log_chances[start:end].mean())
-            scored.append(Scored(target, mean, expected, shape.argmax(1).tolist()))
-            start = end
+        # One step foretells a piece, and the next is fed it and gives its shape.
+        expected = chances[trie.at_pieces(slice(-1))].max(0)
+        likeliest = shapes[trie.at_pieces(slice(1, None))].sum(0).argmax(1).tolist()
+        end, scored = 0, []
+        for target, *paths in zip(targets, *trie.paths.values(), strict=True):
+            start, end = end, end + len(target.pieces)
+            own = [log_chances[step] for path in paths for step in path]
+            mean = sum(own) / len(own)
+            scored.append(Scored(target, mean, expected[start:end], likeliest[start:end]))
         results.append(scored)
     return results

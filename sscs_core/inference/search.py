@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from sscs_core.features.config import Config
-from sscs_core.features.encoding import Floats, Ints
+from sscs_core.features.encoding import Floats, Ints, Mask
 from sscs_core.features.targets import START, Steps, Target, first_position, ordered
 from sscs_core.features.vocabulary import BACKWARD, END
 from sscs_core.inference.backend import Backend
@@ -51,21 +51,19 @@ def search(
     best_mean = np.full(shape[:2], _NEVER)
     found: list[dict[Target, float]] = [{} for _ in asks]
     batch, cache = np.arange(len(asks))[:, None, None], None
+    own: Mask = np.zeros(0, bool)
 
     for length in range(config.max_summary + 1):
         between_steps()
         shape = totals.shape
         rows = shape[1] * size
-        own = np.eye(rows, dtype=bool).reshape(shape[1], size, rows)
-        seen = np.concatenate([seen, np.broadcast_to(own, (*shape, rows))], 3)
+        if own.shape[:3] != shape:  # these change only when a beam stops
+            own = np.tile(np.eye(rows, dtype=bool).reshape(-1, size, rows), (len(asks), 1, 1, 1))
+            firsts = np.tile(origins[beams].repeat(size), (len(asks), 1))
+            asked, beam = ask_of[:, beams].clip(0).repeat(size, 1), np.arange(shape[1])[:, None]
+        seen = np.concatenate([seen, own], 3)
         fed = tokens.reshape(len(asks), rows)
-        steps = Steps(
-            fed,
-            np.tile((origins[beams] + length).repeat(size), (len(asks), 1)),
-            ask_of[:, beams].clip(0).repeat(size, 1),
-            seen.reshape(len(asks), rows, -1),
-            fed,
-        )
+        steps = Steps(fed, firsts + length, asked, seen.reshape(len(asks), rows, -1), fed)
         scores, cache = backend.decode(memory, steps, size + 1, cache)
         options = scores.tokens.reshape(*shape[:2], -1)
         extended = (totals[..., None] + logs(scores.chances).reshape(*shape, -1)).reshape(
@@ -76,7 +74,8 @@ def search(
 
         # A sentence ends only if its end is among the beam's best continuations.
         cutoff = np.maximum(np.sort(extended, 2)[:, :, -size, None], _NEVER / 2)
-        for b, g, option in np.argwhere(is_end & (extended >= cutoff)).tolist():
+        ending = (is_end & (extended >= cutoff)).nonzero()
+        for b, g, option in zip(*(axis.tolist() for axis in ending), strict=True):
             pieces = history[b, g, option // (size + 1)].tolist()
             way = ways[beams[g] % len(ways)]
             target = Target(int(ask_of[b, beams[g]]), tuple(ordered(pieces, way)))
@@ -86,8 +85,7 @@ def search(
             best_mean[b, g] = max(best_mean[b, g], mean)
 
         extended[is_end] = _NEVER
-        chosen: Ints = np.argsort(-extended, 2, kind="stable")[:, :, :size]
-        beam = np.arange(shape[1])[:, None]
+        chosen: Ints = (-extended).argsort(2, kind="stable")[:, :, :size]
         totals, tokens = extended[batch, beam, chosen], options[batch, beam, chosen]
         parents = chosen // (size + 1)
         history = np.concatenate([history[batch, beam, parents], tokens[..., None]], 3)

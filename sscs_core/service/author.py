@@ -52,11 +52,11 @@ class Author:
     @property
     def writer(self) -> "Dispatcher":
         """The model, set up to answer one request soon."""
-        return self._model(1, min(cores(), 2))  # its products are too small for more threads
+        return self._model(1)
 
-    def _model(self, lanes: int, threads: int) -> "Dispatcher":
+    def _model(self, lanes: int) -> "Dispatcher":
         with _loading:
-            return _load(self.bundle, self._opened.identity, self.settings.device, lanes, threads)
+            return _load(self.bundle, self._opened.identity, self.settings.device, lanes)
 
     def index_project(
         self, targets: Iterable[Path], on_file: Callable[[], None] | None = None
@@ -93,7 +93,7 @@ class Author:
         """Answer every ask of many definitions, on every core."""
         prepared = [self.prepare(*job) for job in jobs]
         requests = [each.request for each in prepared]
-        written = self._model(cores(), 1).stream(requests) if requests else []
+        written = self._model(cores()).stream(requests) if requests else []
         answers = []
         for each, sentences in zip(prepared, written, strict=True):
             answers.append(each.answers(sentences))
@@ -110,7 +110,7 @@ def _gives_nothing(definition: Definition) -> bool:
 
 
 @lru_cache(maxsize=4)
-def _load(folder: Path, identity: str, device: str, lanes: int, threads: int) -> "Dispatcher":
+def _load(folder: Path, identity: str, device: str, lanes: int) -> "Dispatcher":
     from sscs_core.service.dispatcher import Dispatcher
 
-    return Dispatcher(Bundle.open(folder), device, lanes, threads)
+    return Dispatcher(Bundle.open(folder), device, lanes)

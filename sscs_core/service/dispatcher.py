@@ -15,13 +15,13 @@ _QUEUED = 16  # a batch this large means that work is piling up
 
 
 class Dispatcher:
-    """A loaded model. The CPU takes `lanes` requests at once, each on `threads` threads."""
+    """A loaded model. The CPU takes `lanes` requests at once."""
 
-    def __init__(self, bundle: Bundle, device: str, lanes: int, threads: int) -> None:
+    def __init__(self, bundle: Bundle, device: str, lanes: int) -> None:
         self.identity = bundle.identity
         self.worker: Worker | None = None
         self._bundle, self._device, self._lanes = bundle, device, lanes
-        self._cpu = open_writer(bundle, threads)
+        self._cpu = open_writer(bundle)
         if device == "cuda" and not find_spec("torch"):
             raise SscsError('device = "cuda" needs torch, which the train extra installs')
         self._start_worker(0)

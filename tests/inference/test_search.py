@@ -76,6 +76,21 @@ def test_candidates_are_distinct_and_ranked_in_both_directions(trained):
         assert math.isclose(joint.score, (forward.score + backward.score) / 2, abs_tol=1e-3)
 
 
+def test_candidates_that_share_steps_score_as_each_does_alone(trained):
+    network, bundle = trained
+    backend, config = TorchBackend(network), bundle.config
+    memory = memory_of(backend, bundle, REQUESTS[0])
+    sentences = [(7, 8, 9), (7, 8), (9,), (7, 8, 10, 9), (8, 8, 9), (7, 7, 7)]
+    targets = [Target(ask, pieces) for pieces in sentences for ask in (1, 0)]
+    for target, scored in zip(targets, rescore(backend, memory, [targets], config)[0], strict=True):
+        alone, _ = backend.decode(memory, pack([[target]], config), 0, None)
+        forward, backward = np.split(alone.following[0], 2)
+        assert scored.score == pytest.approx(np.log(alone.following).mean(), abs=1e-3)
+        assert np.allclose(scored.chances, np.maximum(forward[:-1], backward[-2::-1]), atol=1e-4)
+        forward, backward = np.split(alone.shapes[0], 2)
+        assert scored.shapes == (forward[1:] + backward[:0:-1]).argmax(1).tolist()
+
+
 def test_a_summary_does_not_depend_on_what_shares_its_batch(trained):
     network, bundle = trained
     mixed = [r._replace(asks=r.asks[: 1 + i % 2]) for i, r in enumerate(REQUESTS)]
@@ -84,7 +99,7 @@ def test_a_summary_does_not_depend_on_what_shares_its_batch(trained):
 
 
 def test_in_int8_a_summary_depends_on_neither_its_batch_nor_its_other_asks(trained):
-    served = writer(OnnxBackend(trained[1], 1), trained[1])
+    served = writer(OnnxBackend(trained[1]), trained[1])
     together = [sentences[0] for sentences in served.write(REQUESTS)]
     assert together == [served.write([r._replace(asks=r.asks[:1])])[0][0] for r in REQUESTS]
     assert {sentence.source for sentence in together} == {"model"}
@@ -94,7 +109,7 @@ def test_the_back_ends_agree_in_float(trained, tmp_path):
     network, bundle = trained
     graphs = export(network, bundle.vocabulary, quantize=False)
     in_float = save_bundle(replace(bundle, folder=tmp_path), bundle.vocabulary, graphs)
-    backends = OnnxBackend(in_float, 1), TorchBackend(network)
+    backends = OnnxBackend(in_float), TorchBackend(network)
     assert agree(*(writer(backend, bundle).choose(REQUESTS) for backend in backends))
     steps = pack([[Target(1, [300, 301])]], bundle.config)
     first, second = (

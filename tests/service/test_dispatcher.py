@@ -28,8 +28,8 @@ def texts(answers):
 
 
 def test_the_worker_agrees_with_onnx_runtime_and_its_death_loses_nothing(toy_bundle, device):
-    model = Dispatcher(Bundle.open(toy_bundle), "cuda", 2, 1)
-    on_cpu = Dispatcher(Bundle.open(toy_bundle), "cpu", 1, 1).write(REQUESTS)
+    model = Dispatcher(Bundle.open(toy_bundle), "cuda", 2)
+    on_cpu = Dispatcher(Bundle.open(toy_bundle), "cpu", 1).write(REQUESTS)
     assert model.worker.settled.wait(120)
     assert model.backend == f"torch ({device})"
     assert texts(model.worker.write(REQUESTS)) == texts(on_cpu)
@@ -45,7 +45,7 @@ def test_auto_starts_the_worker_for_a_queue_and_it_leaves_when_idle(
     toy_bundle, device, monkeypatch
 ):
     monkeypatch.setattr(dispatcher, "IDLE_SECONDS", 0.2)
-    model = Dispatcher(Bundle.open(toy_bundle), "auto", 1, 1)
+    model = Dispatcher(Bundle.open(toy_bundle), "auto", 1)
     model.write(REQUESTS[:1])
     assert model.worker is None
     assert len(model.write(REQUESTS)) == len(REQUESTS)
@@ -58,7 +58,7 @@ def test_auto_starts_the_worker_for_a_queue_and_it_leaves_when_idle(
 def test_a_worker_that_cannot_start_is_not_tried_again(toy_bundle, monkeypatch):
     monkeypatch.setattr(dispatcher, "GPU", "no such device")
     monkeypatch.setattr(dispatcher, "may_have_cuda", lambda: True)
-    model = Dispatcher(Bundle.open(toy_bundle), "auto", 1, 1)
+    model = Dispatcher(Bundle.open(toy_bundle), "auto", 1)
     answers, failed = model.write(REQUESTS), model.worker
     assert failed.process.wait(120) != 0
     assert model.write(REQUESTS) == answers
