@@ -4,10 +4,11 @@ import shutil
 import subprocess
 import sys
 
+import onnx
 import pytest
 from commands import ADD, sscs
 
-from sscs_core.inference.bundle import FORMAT, SHIPPED, Bundle
+from sscs_core.inference.bundle import DECODER, ENCODER, FORMAT, SHIPPED, Bundle
 
 
 def edit_manifest(folder, **changes):
@@ -32,6 +33,13 @@ def test_a_damaged_bundle_gets_one_line(toy_bundle, tmp_path, damage, cause):
     result = sscs("summarize", tmp_path / "a.py", "--model", tmp_path / "model")
     assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1)
     assert cause in result.stderr
+
+
+@pytest.mark.parametrize("name", [ENCODER, DECODER])
+def test_a_graph_holds_only_standard_operators_and_no_constants_left_to_fold(toy_bundle, name):
+    model = onnx.load(toy_bundle / name)
+    assert {each.domain for each in (*model.graph.node, *model.opset_import)} == {""}
+    assert "Constant" not in {node.op_type for node in model.graph.node}
 
 
 def test_the_shipped_bundle_is_whole_trained_and_small():
