@@ -27,6 +27,8 @@ class Layout:
     frames: tuple[bytes, ...] = (b"%s\n",)  # surroundings in which a lone function may parse
     # Valid syntax that the grammar lacks: where to look, and what to hide from it there.
     unknown: tuple[tuple[bytes, bytes], ...] = ()
+    # What opens and closes the comments and strings that can span lines.
+    fences: tuple[tuple[bytes, bytes], ...] = ((b"/*", b"*/"), (b"`", b"`"))
 
 
 def masked(data: bytes, layout: Layout) -> bytes:

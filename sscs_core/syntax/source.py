@@ -64,6 +64,11 @@ class Source:
                 self._stale = None
         return self._tree.root_node
 
+    @property
+    def is_unparsed(self) -> bool:
+        """Whether `root` would have to parse the whole text."""
+        return not (self._tree or self._stale or self._refusal)
+
     def _parse(self) -> Tree:
         data, stale = self._parsed, self._stale
         self.grammar.vet(data, self._new)

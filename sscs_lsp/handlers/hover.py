@@ -6,7 +6,7 @@ from lsprotocol import types as lsp
 
 from sscs_core.records import Sentence, Span
 from sscs_core.service.batcher import Priority
-from sscs_core.service.editor.cursor import named_at
+from sscs_core.service.editor.cursor import glimpsed_at, named_at
 from sscs_core.service.editor.snapshot import Snapshot
 from sscs_core.service.resolve import resolve_call
 from sscs_lsp import markup
@@ -16,13 +16,17 @@ from sscs_lsp.session import Session
 async def hover(session: Session, params: lsp.HoverParams) -> lsp.Hover | None:
     """Summarize what the cursor names, unless the language's own server has docs to show."""
     options = session.options
-    if not options.hover or not (document := session.document(params.text_document.uri)):
+    if not options.hover or not (document := session.documents.get(params.text_document.uri)):
         return None
     file, assistant = document.file, session.assistant(document)
     offset = document.lines.offset(params.position)
     session.background.follow(document, offset)
-    if definition := named_at(file, offset):
-        span = Span(*definition.name_node.byte_range)
+    if glimpse := glimpsed_at(file, offset):
+        span, definition = glimpse
+    elif not session.document(document.uri):
+        return None
+    elif named := named_at(file, offset):
+        span, definition = Span(*named.name_node.byte_range), named
     elif options.hover_on_calls and (
         call := await asyncio.to_thread(
             resolve_call, file, offset, document.root, session.opened_file

@@ -311,6 +311,15 @@ async def test_fifty_hovers_at_once_take_a_few_batches(editor, root):
     assert after["batches"] - before["batches"] <= 5
 
 
+async def test_a_large_file_gives_the_same_hover_before_and_after_it_is_parsed(editor, root):
+    method = "\n    def scale_%d(self, é):\n        return é * self.factor\n"
+    uri = editor.open(root / "wide.py", "class Wide:\n" + "".join(method % n for n in range(1500)))
+    early = await editor.hover(uri, "scale_700")
+    assert editor.text_of(uri, early["range"]) == "scale_700"
+    assert await editor.hover(uri, "factor") is None
+    assert await editor.hover(uri, "scale_700") == early
+
+
 async def test_an_edit_in_ten_thousand_lines_featurizes_one_function(editor, root):
     body = "".join(f"    total += {n}\n" for n in range(17))
     text = "".join(

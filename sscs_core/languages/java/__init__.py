@@ -17,6 +17,7 @@ from sscs_core.syntax.source import Grammar
 _LAYOUT = Layout(
     header=re.compile(rb"^[ \t]*(?:[\w<>\[\],.?@]+ +)+[\w$\x80-\xff]+(?= *\()", re.MULTILINE),
     frames=(b"class A {\n%s\n}",),
+    fences=((b"/*", b"*/"), (b'"""', b'"""')),
     unknown=(
         (rb"\bcase +final\b", rb"final"),
         (rb"\b(?:case|instanceof) +(?:\w+\.)+\w+\(", rb"\w+\."),

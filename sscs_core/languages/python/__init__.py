@@ -27,6 +27,7 @@ _JOINED_INDENTATION = re.compile(rb"\\\r?\n")
 _LAYOUT = Layout(
     header=re.compile(rb"^[ \t]*(?:async +)?def +[\w\x80-\xff]+", re.MULTILINE),
     stubs=((b"(", b"):0"),),
+    fences=((b'"""', b'"""'), (b"'''", b"'''")),
     unknown=((rb"\b(?:def|class) +\w+\[.*?\](?=[(:])", rb"=(?:[^,\[\]]|\[[^\]]*\])+"),),
 )
 

@@ -1,10 +1,12 @@
 """What a cursor is on. Each look-up reads only the tree around it."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from sscs_core.languages.base import Definition, SourceFile
-from sscs_core.records import Edit, Span
+from sscs_core.records import Edit, Kind, Span, SscsError
+from sscs_core.syntax.excerpt import excerpt
 
 # An opener alone on its line, with the closer that the editor may have added.
 _OPENER = re.compile(
@@ -26,6 +28,22 @@ def named_at(file: SourceFile, offset: int) -> Definition | None:
     return next(
         (d for d in found if d.name_node.start_byte <= offset <= d.name_node.end_byte), None
     )
+
+
+def glimpsed_at(file: SourceFile, offset: int) -> tuple[Span, Definition] | None:
+    """Find the same in an excerpt of a large file not yet parsed, with its name's real place."""
+    try:
+        part = excerpt(file.source, offset)
+    except SscsError:
+        return None  # the whole file's parse will say why
+    if not (part and (found := named_at(replace(file, source=part.source), offset - part.shift))):
+        return None
+    is_whole = part.whole.start <= found.span.start and found.span.end <= part.whole.end
+    # A class whose members are not indented may have been left out.
+    is_stray = found.kind in (Kind.METHOD, Kind.CONSTRUCTOR) and len(found.ancestors) == 1
+    if not is_whole or (is_stray and not found.owner):
+        return None
+    return Span(*(at + part.shift for at in found.name_node.byte_range)), found
 
 
 def definition_near(file: SourceFile, offset: int) -> Definition | None:
