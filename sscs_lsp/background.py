@@ -29,6 +29,7 @@ class Background:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._jobs: dict[str, asyncio.Task[None]] = {}
+        self._unbegun: set[str] = set()  # documents whose review still waits for a pause
         self._active = ""  # the document with the cursor, as far as we can tell
         self._cursor = 0
 
@@ -44,6 +45,7 @@ class Background:
 
     def cancel(self, name: str) -> None:
         """Stop a job, if it is running. A document's review is named by its URI."""
+        self._unbegun.discard(name)
         if task := self._jobs.pop(name, None):
             task.cancel()
 
@@ -56,12 +58,14 @@ class Background:
 
         self.start("model", load)
 
-    def review(self, document: Document) -> None:
-        """Work through a new version once typing stops."""
+    def review(self, uri: str) -> None:
+        """Work through a document's newest version once typing stops."""
         self._session.idle.postpone(_QUIET_AFTER_EDIT)
-        self._active = document.uri
+        self._active = uri
         self.cancel(_SUMMARIES)
-        self.start(document.uri, lambda: self._review(document))
+        if uri not in self._unbegun:  # so that a keystroke need not end one task and start another
+            self.start(uri, lambda: self._review(uri))
+            self._unbegun.add(uri)
 
     def follow(self, document: Document, cursor: int) -> None:
         """Note where the user is."""
@@ -86,17 +90,19 @@ class Background:
             if self._jobs.get(name) is asyncio.current_task():
                 del self._jobs[name]
 
-    async def _review(self, document: Document) -> None:
-        session, snapshot, pause = self._session, document.snapshot, self._session.idle.wait
+    async def _review(self, uri: str) -> None:
+        session, pause = self._session, self._session.idle.wait
         await pause()
-        assistant = session.assistant(document)
+        self._unbegun.discard(uri)
+        document = session.documents[uri]
+        snapshot, assistant = document.snapshot, session.assistant(document)
         if session.options.diagnostics:
-            is_readable = session.document(document.uri)
+            is_readable = session.document(uri)
             findings = await assistant.reported(snapshot, pause) if is_readable else []
             diagnostics = [diagnostic(document, finding) for finding in findings]
-            session.client.publish(document.uri, diagnostics, document.version)
+            session.client.publish(uri, diagnostics, document.version)
         await assistant.index(snapshot, pause)
-        if self._active == document.uri:
+        if self._active == uri:
             self.start(_SUMMARIES, self._summarize)
 
     async def _summarize(self) -> None:

@@ -69,8 +69,13 @@ class Connection(JsonRPCProtocol):
         params = self._params(method, data)
         if "id" in data:
             self._handle_request(data["id"], method, params)
-        else:
+        elif method == lsp.CANCEL_REQUEST:
             self._handle_notification(method, params)
+        else:
+            try:  # pygls would wrap each keystroke in a future, and draw it a random id
+                self.fm.features[method](params)
+            except Exception:
+                log.exception("%s failed", method)
 
     def _check_order(self, method: str) -> None:
         if self.shut_down:

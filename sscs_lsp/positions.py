@@ -65,7 +65,9 @@ class Lines:
 
     def span(self, where: lsp.Range) -> Span:
         """Convert a range, whichever of its ends comes first."""
-        return Span(*sorted((self.offset(where.start), self.offset(where.end))))
+        start = self.offset(where.start)
+        end = start if where.end == where.start else self.offset(where.end)
+        return Span(min(start, end), max(start, end))
 
     def range(self, start: int, end: int) -> lsp.Range:
         """Convert a pair of offsets."""

@@ -57,7 +57,7 @@ class Session:
     def put(self, document: Document) -> None:
         """Record a document's newest version."""
         self.documents[document.uri] = document
-        self.background.review(document)
+        self.background.review(document.uri)
 
     def forget_unused_projects(self) -> None:
         """Free the projects that only closed files needed."""
