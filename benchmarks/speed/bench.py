@@ -1,9 +1,11 @@
 """The real inputs of one run, and what its sections share."""
 
+import os
 import random
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -81,6 +83,11 @@ class Bench:
         return self.copied(list(islice(paths, _WORKSPACE_FILES)), "workspace")
 
     @cached_property
+    def all_python(self) -> Path:
+        """A project of 2,000 files in one language."""
+        return self.copied(self.sources("homeassistant")[: self.count(_WORKSPACE_FILES)], "python")
+
+    @cached_property
     def bare_functions(self) -> list[Definition]:
         """One undocumented function from each of 20 of the workspace's files a language."""
         draws = [islice(_one_a_file(self.workspace / name), self.count(20)) for name in PROJECTS]
@@ -127,11 +134,18 @@ def program(name: str) -> str:
     return found
 
 
-def timed(*command: str | Path, cwd: Path | None = None, worst: int = 0) -> tuple[float, str]:
-    """Run a command, and return its seconds and output if its status is at most `worst`."""
-    start = time.perf_counter()
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
-    seconds = time.perf_counter() - start
+def timed(
+    *command: str | Path, cwd: Path | None = None, worst: int = 0, cache: Path | None = None
+) -> tuple[float, str]:
+    """Run a command, and return its seconds and output if its status is at most `worst`.
+
+    Without a `cache` folder, it starts with an empty one.
+    """
+    with tempfile.TemporaryDirectory() as empty:
+        env = os.environ | {"XDG_CACHE_HOME": str(cache or empty)}
+        start = time.perf_counter()
+        done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
+        seconds = time.perf_counter() - start
     if not 0 <= done.returncode <= worst or "Traceback (most recent" in done.stderr:
         words = " ".join(map(str, command))
         raise SscsError(f"{words} exited with {done.returncode}: {done.stderr[-300:]}")

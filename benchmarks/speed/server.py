@@ -101,9 +101,8 @@ def _typical(seconds: Sequence[float], label: str = "") -> Time:
 async def start(bench: Bench) -> AsyncIterator[Row]:
     """Time new processes, ours up to a summary and the peer up to its answer to `initialize`."""
     small = bench.project(SMALL)
-    first = next(filter(None, map(undocumented, walk([small], Settings(small)))))[0]
     cases = (
-        (f"in {SMALL}", small, first),
+        (f"in {SMALL}", small, _first_bare(small)),
         ("in the 2,000-file workspace", bench.workspace, bench.bare_functions[0]),
     )
     for where, root, function in cases:
@@ -113,10 +112,17 @@ async def start(bench: Bench) -> AsyncIterator[Row]:
         ours, bare = map(median, zip(*pairs, strict=True))
         peer = Time(bare, " (bare pygls)")
         yield within(f"Server start to the first summary, {where}", Time(ours), peer, 2.5)
-    for (where, root, function), runs in zip(cases, (bench.count(5), 1), strict=True):
+    alike = bench.all_python
+    for where, root, function in (*cases, ("in 2,000 Python files", alike, _first_bare(alike))):
         command = program("sscs"), "summarize", f"{function.file.path}:{function.line}"
-        ours = median(timed(*command, cwd=root)[0] for _ in range(runs))
-        yield within(f"`sscs summarize FILE:LINE`, {where}", Time(ours), peer, None)
+        cache = bench.scratch / f"cache-{root.name}"
+        first, *later = (timed(*command, cwd=root, cache=cache)[0] for _ in range(4))
+        ours = Time(median(later), f" ({Time(first)} the first time)")
+        yield within(f"`sscs summarize FILE:LINE`, {where}", ours, peer, None)
+
+
+def _first_bare(root: Path) -> Definition:
+    return next(filter(None, map(undocumented, walk([root], Settings(root)))))[0]
 
 
 async def _our_start(root: Path, function: Definition) -> float:

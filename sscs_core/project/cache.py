@@ -4,6 +4,7 @@ A key is a digest of all that a file's entries follow from: its bytes, its path,
 that read it. So the cache changes a run's time and nothing else.
 """
 
+import gc
 import hashlib
 import json
 import os
@@ -88,10 +89,13 @@ def _program() -> bytes:
 
 
 def _load(store: Path) -> dict[str, list[Entry]]:
+    gc.disable()  # collections would double the time, and find nothing
     try:
         return {key: [*map(_entry, rows)] for key, rows in json.loads(store.read_bytes()).items()}
     except (OSError, ValueError, TypeError, AttributeError):
         return {}
+    finally:
+        gc.enable()
 
 
 def _entry(row: Any) -> Entry:

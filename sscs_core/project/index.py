@@ -36,7 +36,7 @@ class _Shelf:
         self.held: list[_Held | None] = []
         self.scales = array("d")  # zero for an entry that has gone
         self.postings: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
-        self.counts: Counter[str] = Counter()
+        self.gone: Counter[str] = Counter()  # of each term's postings
         self.slots: defaultdict[str, list[int]] = defaultdict(list)
         self.described: defaultdict[Param, list[tuple[int, str]]] = defaultdict(list)
         self.size = 0
@@ -46,7 +46,6 @@ class _Shelf:
         self.held.append(held)
         self.scales.append(sum(terms.values()) ** -0.5)
         self.slots[held.path].append(slot)
-        self.counts.update(terms.keys())
         self.size += 1
         for term in terms:
             self.postings[term].append(slot)
@@ -56,7 +55,7 @@ class _Shelf:
     def remove(self, path: str) -> None:
         for slot in self.slots.pop(path, ()):
             if held := self.held[slot]:
-                self.counts.subtract(_terms(held.entry.profile).keys())
+                self.gone.update(_terms(held.entry.profile).keys())
             self.held[slot], self.scales[slot] = None, 0
             self.size -= 1
 
@@ -71,8 +70,9 @@ class _Shelf:
     def shortlist(self, profile: Profile) -> list[tuple[float, _Held]]:
         """Return the entries that share the most rare terms, each with a cosine-like score."""
         terms = _terms(profile)
-        rarity = {t: math.log1p(self.size / max(self.counts[t], 1)) for t in terms}
-        present = [term for term in terms if self.counts[term]]
+        counts = {t: len(self.postings.get(t, ())) - self.gone.get(t, 0) for t in terms}
+        rarity = {t: math.log1p(self.size / max(counts[t], 1)) for t in terms}
+        present = [term for term in terms if counts[term]]
         if not present:
             return []
         postings = [np.frombuffer(self.postings[term], np.intc) for term in present]
