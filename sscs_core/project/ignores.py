@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import warnings
 from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from typing import NamedTuple
 from sscs_core.project.settings import Settings, is_repository
 
 _FILES = (".ignore", ".gitignore")  # the stronger first
+_LONGEST_PATTERN = 4096  # as for a path
 # In pathspec's regex: a star, and what stands between it and the next star of the same name.
 _INNER_STAR = re.compile(r"\[\^/\]\*((?:\[\^/\](?!\*)|[^/])*?)(?=\[\^/\]\*)")
 
@@ -96,10 +98,11 @@ def _lines(path: Path) -> tuple[str, ...]:
 def _compile(lines: tuple[str, ...]) -> list[tuple[re.Pattern[str], bool]]:
     """Return each pattern, the last first, with whether it hides what it matches."""
     patterns = []
-    for line in reversed(lines):
+    for line in (line for line in reversed(lines) if len(line) <= _LONGEST_PATTERN):
         from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
-        with suppress(ValueError, re.error):  # as in git, a malformed pattern matches nothing
+        # As in git, a malformed pattern matches nothing, and in silence.
+        with suppress(ValueError, re.error), warnings.catch_warnings(action="ignore"):
             regex, hides = GitIgnoreSpecPattern.pattern_to_regex(line)
             if regex is not None:
                 # pathspec's also match all below a folder, where git asks of each entry anew.

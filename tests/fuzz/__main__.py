@@ -11,6 +11,7 @@ import signal
 import sys
 import time
 import traceback
+import warnings
 from importlib import import_module
 from pathlib import Path
 
@@ -71,6 +72,7 @@ def main():
             print(f"{runs:,} inputs, {len(faults)} kinds of fault", flush=True)
             os._exit(bool(faults))  # libFuzzer takes any other way out for a crash
 
+    warnings.simplefilter("error")
     signal.signal(signal.SIGVTALRM, give_up)
     flags = ["-max_len=400", "-len_control=0", f"-artifact_prefix={options.corpus}-"]
     atheris.Setup([sys.argv[0], str(options.corpus), *flags], run_one)

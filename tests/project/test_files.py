@@ -160,3 +160,11 @@ def test_many_stars_match_as_in_a_shell_and_at_once(tmp_path, pattern):
         path.relative_to(tmp_path).as_posix() for path in tmp_path.glob(pattern.replace("**", "*"))
     }
     assert hidden == [name for name in names if name in matched]
+
+
+def test_odd_lines_of_an_ignore_file_are_passed_over_in_silence(tmp_path, recwarn):
+    plant(
+        tmp_path, {".gitignore": "[[x]\n[a--b]\n" + "*" * 5000 + "\nb.py", "a.py": "", "b.py": ""}
+    )
+    assert found(tmp_path) == ["a.py"]
+    assert not recwarn
