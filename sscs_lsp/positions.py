@@ -41,16 +41,18 @@ class Lines:
         # A byte more on each side, since an edit can join or part a CRLF.
         endings = _LINE_END.finditer(data, max(start - 1, 0), end + shift + 1)
         inside = np.array([m.end() for m in endings if m.end() <= end + shift], np.int64)
-        before = self.starts[: self.starts.searchsorted(start) or 1]
-        after = self.starts[self.starts.searchsorted(end, "right") :] + shift
-        return Lines(data, self.encoding, self.origin, np.concatenate([before, inside, after]))
+        first, last = self.starts.searchsorted((max(start, 1), end + 1)).tolist()
+        starts = np.concatenate([self.starts[:first], inside, self.starts[last:]])
+        starts[first + len(inside) :] += shift
+        return Lines(data, self.encoding, self.origin, starts)
 
     def offset(self, position: lsp.Position) -> int:
         """Convert a position; one past a line's end or inside a character falls back."""
         if position.line >= len(self.starts):
             return len(self.data) - self.origin
         codec, unit = ENCODINGS[self.encoding]
-        start, *following = map(int, self.starts[position.line : position.line + 2])
+        start: int
+        start, *following = self.starts[position.line : position.line + 2].tolist()
         line = self.data[start : following[0] if following else None].rstrip(b"\r\n")
         units = line.decode().encode(codec)[: position.character * unit]
         return start + len(units.decode(codec, "ignore").encode()) - self.origin

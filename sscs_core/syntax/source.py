@@ -39,6 +39,7 @@ class Source:
         self.grammar = grammar
         self._stale: Tree | None = None
         self._new = Span(0, len(data))  # the lines that differ from the last version parsed
+        self._is_respelled = False  # they differ only in letters and digits
         self._tree: Tree | None = None
         self._refusal = ""
         self._is_stand_in = False
@@ -75,9 +76,12 @@ class Source:
         parser = TimedParser(self.grammar.language)
         tree = parser.parse(data, stale)
         if stale and not tree.root_node.has_error:
-            moved = (Span(each.start_byte, each.end_byte) for each in stale.changed_ranges(tree))
-            starts, ends = zip(self._new, *moved, strict=True)
-            vet_shape(tree.root_node, Span(min(starts), max(ends)))
+            # Most keystrokes only respell a word, and leave the shape that was vetted.
+            is_as_large = tree.root_node.descendant_count == stale.root_node.descendant_count
+            if not (self._is_respelled and is_as_large):
+                moved = ((each.start_byte, each.end_byte) for each in stale.changed_ranges(tree))
+                starts, ends = zip(self._new, *moved, strict=True)
+                vet_shape(tree.root_node, Span(min(starts), max(ends)))
             return tree
         if stale:
             # Recovery from an error depends on which old nodes were reused.
@@ -174,6 +178,7 @@ class Source:
             first = self._point(start, *self._landmark(start))
             if self._tree:
                 after._new = Span(after.line_start(start), after.line_end(end))
+                after._is_respelled = (self.data[edit.start : edit.end] + new).isalnum()
             after._stale = tree.copy()
             after._stale.edit(
                 start,

@@ -59,8 +59,9 @@ def test_an_edit_cannot_bring_a_file_past_a_limit(case):
         parse(f"a.{suffix}", b"\n").edited(Edit(0, 0, text())).definitions()
 
 
-def test_a_small_edit_that_deepens_old_code_is_noticed():
+@pytest.mark.parametrize(("rest", "text"), [("+1", ""), ("1", "+")])
+def test_a_small_edit_that_deepens_old_code_is_noticed(rest, text):
     deep = "(\n" * 1500 + "1" + ")" * 1500
-    file = parse("a.js", f"{deep};\n+1{'+1' * 1000}".encode())
+    file = parse("a.js", f"{deep};\n{rest}{'+1' * 1000}".encode())
     with pytest.raises(SscsError, match="nested deeper"):
-        file.edited(Edit(len(deep), len(deep) + 1, "")).definitions()
+        file.edited(Edit(len(deep), len(deep) + 1, text)).definitions()
