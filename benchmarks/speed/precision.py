@@ -1,5 +1,7 @@
-"""What int8 costs: the shipped graphs beside the same weights in float, on validation."""
+"""What the shortcuts cost: the shipped model beside its weights in float, searched in full."""
 
+import math
+import sys
 from collections.abc import AsyncIterator
 from dataclasses import replace
 from pathlib import Path
@@ -30,8 +32,8 @@ async def int8(bench: Bench) -> AsyncIterator[Row]:
         if bench.quick:
             break
     cost, low, high = compare(exact, ours).difference
-    what = f"What int8 costs, on {len(ours)} validation functions"
-    row = at_most(what, cost, 0.3, "BLEU", f" ±{(high - low) / 2:.2f} (int8 {fmean(ours):.2f})")
+    what = f"What int8 and the shorter search cost, on {len(ours)} validation functions"
+    row = at_most(what, cost, 0.3, "BLEU", f" ±{(high - low) / 2:.2f} (shipped {fmean(ours):.2f})")
     yield row._replace(peer=f"{fmean(exact):.2f} (float)")
 
 
@@ -42,7 +44,10 @@ def _in_float(folder: Path) -> Path:
 
     bundle = Bundle.open(SHIPPED)
     graphs = export(load_network(bundle), bundle.vocabulary, quantize=False)
-    return save_bundle(replace(bundle, folder=folder), bundle.vocabulary, graphs).folder
+    # No beam stops for trailing, and every sentence found is scored in both directions.
+    config = replace(bundle.config, beam_margin=math.inf, shortlist=sys.maxsize)
+    exact = replace(bundle, folder=folder, config=config)
+    return save_bundle(exact, bundle.vocabulary, graphs).folder
 
 
 def _scores(project: Project, models: tuple[Path, ...]) -> list[list[float]]:
