@@ -60,7 +60,7 @@ def faults_in(definition: Definition, doc: Doc) -> list[Fault]:
         return [Fault(Code.OTHER_NAME, Role.OTHER, *name)]
     if not doc.sections or (definition.is_overload_stub and not definition.overloads):
         return []
-    if any(entry.tag in _ELSEWHERE for entry in doc.entries(Role.OTHER)):
+    if any(_points_elsewhere(entry, definition) for entry in doc.entries(Role.OTHER)):
         return []
     found = [f for each in signatures_of(definition, doc) for f in _of_list(definition, doc, each)]
     if definition.kind is not Kind.CLASS:
@@ -96,6 +96,12 @@ def runs(doc: Doc, role: Role, order: tuple[str, ...]) -> Iterator[list[tuple[in
                 run.append((pick(places[name] for name in names), entry))
                 seen |= names
         yield run
+
+
+def _points_elsewhere(entry: Entry, definition: Definition) -> bool:
+    if entry.tag == "@class" and (named := re.fullmatch(r"(?:\w+\.)*(\w+)", entry.text[0])):
+        return named[1] not in (definition.name, definition.owner)
+    return entry.tag in _ELSEWHERE
 
 
 def _holds_for_all(fault: Fault, overloads: list[Definition]) -> bool:

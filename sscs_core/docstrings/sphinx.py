@@ -19,7 +19,7 @@ from sscs_core.docstrings.style import Item, Style
 
 _LONGEST_HEAD = 300  # characters; it bounds the patterns' backtracking
 _FIELD = re.compile(r"([:@]\w+)(?: +((?::\w+:`[^`]*`|[^:])*?))? *:(?!`)")
-_LOOSE = re.compile(r"([:@](?:param|arg|type)) +([\\*\w]+)")  # the second colon forgotten
+_LOOSE = re.compile(r"([:@](?:param|arg|type)) +([\\*\w]++)(?!\{)")  # the second colon forgotten
 _LAST_NAMES = re.compile(r"(?<!\S)(?:[\\*\w.]+, ?)*[^\s,]+$")
 _TYPE_FIELDS = {Role.RETURN: "rtype", Role.YIELD: "ytype", Role.ATTRIBUTE: "vartype"}
 _ROLES = {

@@ -27,6 +27,7 @@ def script(code, *tags):
 
 
 FAULTY = [
+    ("a.js", script("function Shape() {}", "@class Shape", "@param b B."), "SSCS101", "'b'"),
     ("a.py", python("a):", "a: A.", "b: B."), "SSCS101", "'b'"),
     ("a.py", python("a):", "a: A.", "b: B.", above="@functools.cache\n"), "SSCS101", "'b'"),
     ("a.py", python("a, b):", "b: B.", "a: A."), "SSCS102", "'a'"),
@@ -48,6 +49,8 @@ FAULTY = [
     ("a.ts", script("function f<T>() {}", "@typeParam T", "@typeParam U"), "SSCS101", "'U'"),
 ]
 SOUND = [
+    ("a.py", 'def f(a):\n    """\n    @param a: A.\n    @type L{int}\n    """\n'),
+    ("a.js", script("function helper(a) {}", "@class Shape", "@param b B.")),
     ("a.py", python("a):", ":param b: B.", section="Example")),
     ("a.py", python("a):", "Args:", "    b: B.", section="Write it so:")),
     ("a.py", python("a):", "Parameters", "----------", "b : int", section="Write it so:")),
