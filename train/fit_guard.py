@@ -1,42 +1,90 @@
-"""Fit the weights in sscs_core/inference/grounds.py on the validation part of a prepared corpus.
+"""Fit the weights in grounds.py and truth.py of sscs_core/inference, on the validation projects.
 
-Usage: python train/fit_guard.py CORPUS.db BUNDLE
+Usage: python -m train.fit_guard CORPUS BUNDLE
+
+The weights of truth.py rest on those of grounds.py: paste the first line, and run it again.
 """
 
+import json
+import lzma
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.quality.sample import draw
+from benchmarks.quality.systems import author_of, described
 from sscs_core.features.encoding import collate, encode
-from sscs_core.features.words import stems
+from sscs_core.features.words import stem, stems, subtokens
 from sscs_core.inference.bundle import Bundle
-from sscs_core.inference.grounds import WEIGHTS, Evidence, Grounds
+from sscs_core.inference.guard import Guard
 from sscs_core.inference.onnx_backend import OnnxBackend
 from sscs_core.inference.ranking import rescore
 from sscs_core.inference.search import search
-from sscs_core.training.samples import Corpus
-from sscs_core.training.validation import drawn, fit_logistic, summaries_only
+from sscs_core.records import SUMMARY
 
-SAMPLES = 1200
+VERDICTS = Path(__file__).with_name("verdicts.jsonl.xz")
+PER_COLUMN = 300
+
+
+def gist(text):
+    """Return a key that sentences share if they differ only in articles and endings."""
+    return tuple(stem(word) for word in subtokens(text) if word not in ("a", "an", "the"))
+
+
+def read_verdicts():
+    """Return whether each labelled sentence is true, by function, ask and gist."""
+    with lzma.open(VERDICTS, "rt", encoding="utf-8") as lines:
+        return {
+            (row["id"], (row["task"], row["subject"]), gist(text)): verdict in ("useful", "true")
+            for row in map(json.loads, lines)
+            for text, verdict in row["sentences"].items()
+        }
+
+
+def candidates(corpus, bundle):
+    """Yield each target with an ask and a candidate for it, found with or without examples."""
+    backend, config = OnnxBackend(bundle), bundle.config
+    for project in draw(corpus, "validation", PER_COLUMN):
+        author = author_of(project, bundle.folder)
+        for target in project.targets:
+            asks = (SUMMARY, *described(target.definition))
+            aided = author.prepare(target.definition, asks).request
+            for request in (aided, aided._replace(examples=(), asks=(SUMMARY,))):
+                features = encode(request, config, bundle.vocabulary)
+                memory = backend.encode(collate([features], config))
+                shown = [i for i, ask in enumerate(request.asks[:4]) if features.shows(i, ask)]
+                guard = Guard(request, bundle.vocabulary.prose)
+                handicaps = guard.handicaps()[None]
+                found = search(backend, memory, [shown], config, lambda: None, handicaps)
+                for one in guard.candidates(rescore(backend, memory, found, config)[0]):
+                    yield target, request.asks[one.scored.target.ask], one
+
+
+def fit_logistic(x, happened):
+    """Fit a logistic regression with a slight pull towards zero, by Newton's method."""
+    fit, pull = np.zeros(x.shape[1]), 3
+    for _ in range(20):
+        chances = 1 / (1 + np.exp(-x @ fit))
+        curvature = (x.T * chances * (1 - chances)) @ x + pull * np.eye(len(fit))
+        fit -= np.linalg.solve(curvature, x.T @ (chances - happened) + pull * fit)
+    return fit.round(2).tolist()
 
 
 def main():
-    corpus, bundle = Corpus(Path(sys.argv[1])), Bundle.open(Path(sys.argv[2]))
-    backend, config, vocabulary = OnnxBackend(bundle), bundle.config, bundle.vocabulary
-    evidence, used = [], []
-    for request, [summary], *_ in summaries_only(drawn(corpus, corpus.rows(True), SAMPLES)):
-        # Copying is always right where an example is the answer, which would flatter it.
-        examples = [example for example in request.examples if example.summary != summary]
-        request = request._replace(examples=tuple(examples[: config.examples]))
-        memory = backend.encode(collate([encode(request, config, vocabulary)], config))
-        found, grounds = search(backend, memory, [[0]], config, lambda: None), Grounds(request)
-        for one in rescore(backend, memory, found, config)[0]:
-            words = [(w, one.chances[i]) for i, w in vocabulary.prose.words(one.target.pieces)]
-            for root, known in grounds.borrowed(words, one.score):
-                evidence.append(known)
-                used.append(root in stems(summary))
-    print(Evidence(*fit_logistic(np.array(evidence, float), np.array(used, float), WEIGHTS)))
+    verdicts, tables = read_verdicts(), defaultdict(list)
+    for target, ask, candidate in candidates(Path(sys.argv[1]), Bundle.open(Path(sys.argv[2]))):
+        if ask == SUMMARY:
+            said = stems(target.reference)
+            tables["WEIGHTS"] += [(known, root in said) for root, known in candidate.borrowed]
+        if (is_true := verdicts.get((target.id, ask, gist(candidate.text)))) is not None:
+            name = "SUMMARY_WEIGHTS" if ask == SUMMARY else "ENTRY_WEIGHTS"
+            tables[name].append((candidate.signs, is_true))
+    for name, rows in sorted(tables.items(), reverse=True):
+        known, happened = zip(*rows, strict=True)
+        weights = fit_logistic(np.array(known, float), np.array(happened, float))
+        print(f"{name} = {type(known[0])(*weights)}  # {len(rows)} rows")
 
 
 if __name__ == "__main__":

@@ -46,21 +46,26 @@ def baseline_records(project: Project, store: chat.Store) -> list[Record]:
     return records
 
 
+def author_of(project: Project, model: Path | None) -> Author:
+    """Return an author whose examples are the project's docs, less those of its targets."""
+    author = Author(Settings(project.root, model=model))
+    for path, file in project.files.items():
+        author.index.put(project.root / path, file.entries)
+    return author
+
+
 def add_ours(
     project: Project, records: list[Record], model: Path | None, descriptions: bool
 ) -> None:
     """Add our summaries with and without examples, and on request our descriptions."""
-    settings = Settings(project.root, model=model)
-    author = Author(settings)
-    for path, file in project.files.items():
-        author.index.put(project.root / path, file.entries)
-    alone = Author(replace(settings, examples=False))
-    styles = Styles(settings)
+    author = author_of(project, model)
+    alone = Author(replace(author.settings, examples=False))
+    styles = Styles(author.settings)
 
     definitions = [target.definition for target in project.targets]
     bare = alone.write_all([(each, (SUMMARY,)) for each in definitions])
     full = author.write_all(
-        [(each, (SUMMARY, *(_described(each) if descriptions else ()))) for each in definitions]
+        [(each, (SUMMARY, *(described(each) if descriptions else ()))) for each in definitions]
     )
     for target, record, unaided, aided in zip(project.targets, records, bare, full, strict=True):
         definition = target.definition
@@ -76,7 +81,8 @@ def add_ours(
         ]
 
 
-def _described(definition: Definition) -> Iterator[Ask]:
+def described(definition: Definition) -> Iterator[Ask]:
+    """Yield the asks for a definition's parameters and result."""
     facts = definition.facts
     yield from (Ask(Task.PARAM, param.name) for param in facts.params if param.name)
     if facts.returns or facts.yields:

@@ -15,7 +15,7 @@ from sscs_core.records import SscsError
 if TYPE_CHECKING:
     from sscs_core.features.vocabulary import Vocabulary
 
-FORMAT = 1
+FORMAT = 2
 SHIPPED = Path(__file__).parents[1] / "weights"
 MANIFEST = "bundle.json"
 WEIGHTS = "weights.safetensors"
@@ -34,7 +34,6 @@ class Bundle:
     steps: int  # of all training so far, with the bundles it started from
     minutes: float
     corpus: str
-    calibration: tuple[float, float]  # slope and offset, from a merit to a confidence's logit
 
     @classmethod
     def open(cls, folder: Path) -> Bundle:
@@ -46,6 +45,8 @@ class Bundle:
                     f"{folder}: the model has format {version}, and this release reads up to"
                     f" {FORMAT}; upgrade sscs"
                 )
+            if version == 1:  # it held a curve for confidence, which now comes from the guard
+                del fields["calibration"]
             config = Config(**with_tuples(fields.pop("config")))
             return cls(folder=folder, config=config, **with_tuples(fields))
         except (FileNotFoundError, NotADirectoryError):
@@ -56,7 +57,7 @@ class Bundle:
     @property
     def identity(self) -> str:
         """Differs between any two bundles that could answer differently."""
-        return f"{zlib.crc32(repr((self.config, self.checksums, self.calibration)).encode()):08x}"
+        return f"{zlib.crc32(repr((self.config, self.checksums)).encode()):08x}"
 
     def read(self, name: str) -> bytes:
         """Return a file's bytes once they match their checksum."""

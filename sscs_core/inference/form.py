@@ -1,4 +1,4 @@
-"""The guard's first half: is a sentence well formed, and are its identifiers real?"""
+"""The guard's first part: is a sentence well formed, and are its identifiers real?"""
 
 import re
 from functools import cached_property
@@ -18,6 +18,7 @@ _DANGLING = re.compile(r"\b(?:the|an) (?:the|an?|and|or|of|to|is)\b|\b(?:the|an|
 _ARTICLE = re.compile(
     r"\b([Aa])n?(?= (?:([aio]|e(?!u))(?<!\bo(?=ne))|[bcdfgjklmnpqrstvwy][aeiou])[a-z]{3})"
 )
+_BEFORE_LETTERS = re.compile(r"\b([Aa]) (?=[AEIO][A-Z]|[FHLMNRSX][B-DF-HJ-NP-TV-Z]{2}(?![AEIOU]))")
 
 
 class Form:
@@ -50,6 +51,7 @@ class Form:
                 text = re.sub(rf"\b{re.escape(written)}\b", real, text)
         if "a" not in self._names:  # or it may be a variable, and no article
             text = _ARTICLE.sub(lambda found: found[1] + ("n" if found[2] else ""), text)
+            text = _BEFORE_LETTERS.sub(r"\1n ", text)
         if not _IDENTIFIER.match(text):
             text = text[0].upper() + text[1:]
         return text.rstrip(".,;: ") + "."

@@ -1,11 +1,11 @@
-"""The guard's second half: may the words that only an example supports be trusted?"""
+"""The guard's second part: may the words that only an example supports be trusted?"""
 
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from sscs_core.features.encoding import code_stems
-from sscs_core.features.words import FUNCTION_WORDS, jaccard, stem, stems
+from sscs_core.features.words import FUNCTION_WORDS, jaccard, stem, stems, subtokens
 from sscs_core.records import Request
 
 
@@ -25,6 +25,7 @@ class Evidence(NamedTuple):
 # A logistic fit to whether the author used the word too: see train/fit_guard.py. The weight of
 # `in_name` is twice the fit's, since such a word is not just unlike the author's but false.
 WEIGHTS = Evidence(-1.14, 0.52, 0.64, -1.75, 1.25, 2.21, -0.21, -0.52)
+_TYPICAL_SCORE = -1.0
 
 
 class _Lender(NamedTuple):
@@ -40,14 +41,11 @@ class Grounds:
         own = code_stems(request.code)
         self._name = stems(request.code.name) - FUNCTION_WORDS
         self._supported = own | FUNCTION_WORDS
+        self._offered = [word for e in request.examples for word in subtokens(e.summary)]
         self._lenders = [
             _Lender(stems(e.summary), stems(e.name), jaccard(own, frozenset(map(stem, e.words))))
             for e in request.examples
         ]
-
-    def unsupported(self, words: Sequence[str]) -> int:
-        """Count the content words that the code does not have."""
-        return len({stem(word) for word in words} - self._supported)
 
     def borrowed(
         self, words: Sequence[tuple[str, float]], score: float
@@ -77,6 +75,14 @@ class Grounds:
             for root, chance, lenders in found
         ]
 
+    def priors(self) -> dict[str, float]:
+        """Return the trust in each word that could be borrowed, before any sentence is written."""
+        return {
+            word: trust(evidence._replace(unsaid=0))
+            for word in self._offered
+            for _, evidence in self.borrowed([(word, 1)], _TYPICAL_SCORE)
+        }
+
     def is_echo(self, words: Sequence[str]) -> bool:
         """Tell whether a sentence is an example's, with nothing said of how the two differ."""
         said = {stem(word) for word in words}
@@ -94,9 +100,10 @@ class Grounds:
 
 def trust(evidence: Evidence) -> float:
     """Return the chance that a borrowed word belongs in the sentence."""
-    return logistic(sum(weight * value for weight, value in zip(WEIGHTS, evidence, strict=True)))
+    return logistic(WEIGHTS, evidence)
 
 
-def logistic(logit: float) -> float:
-    """Turn log-odds into a probability, without overflow."""
+def logistic(weights: Sequence[float], values: Sequence[float]) -> float:
+    """Turn a weighted sum of log-odds into a probability, without overflow."""
+    logit = sum(weight * value for weight, value in zip(weights, values, strict=True))
     return 0.5 + math.tanh(logit / 2) / 2

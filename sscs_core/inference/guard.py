@@ -1,34 +1,36 @@
-"""Chooses, among one ask's scored candidates, the one that is likeliest to be true."""
+"""Chooses, among one ask's scored candidates, one that is likely true and says something."""
 
 import math
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
+from sscs_core.features.encoding import Floats
 from sscs_core.features.vocabulary import Pieces
-from sscs_core.features.words import FUNCTION_WORDS, jaccard, stem, stems, subtokens
+from sscs_core.features.words import jaccard, stem, subtokens
 from sscs_core.inference.form import Form
-from sscs_core.inference.grounds import Grounds, trust
+from sscs_core.inference.grounds import Evidence, Grounds
 from sscs_core.inference.ranking import Scored
-from sscs_core.records import Request, Task
+from sscs_core.inference.truth import Signs, Witness, chance_true
+from sscs_core.records import Request, Sentence, Task
 
-MIN_TRUST = 0.4
-# Against a unit of score, chosen on validation.
-_CONSENSUS, _NAMED, _UNSUPPORTED, _REPEATED = 2.0, 0.6, 0.05, 0.08
+# Chosen on validation. A parameter loses less than a function by getting its name spelled out.
+MIN_SUMMARY, MIN_ENTRY = 0.57, 0.7
+MAX_DISTRUST = 0.65
+_CONSENSUS, _EXTRA = 0.5, 0.1  # against the chance of being true
 _TEMPERATURE = 0.3
+_HANDICAP = 2.5
 
 
-class Choice(NamedTuple):
-    """A sentence, with the merit from which its confidence follows."""
+class Candidate(NamedTuple):
+    """A well-formed sentence, and what speaks for and against it."""
 
-    text: str
-    merit: float
-
-
-class _Candidate(NamedTuple):
     text: str
     scored: Scored
-    terms: frozenset[object]  # its stems, and their pairs
+    borrowed: list[tuple[str, Evidence]]
+    signs: Signs
 
 
 class Guard:
@@ -36,46 +38,56 @@ class Guard:
 
     def __init__(self, request: Request, prose: Pieces) -> None:
         self._request, self._prose = request, prose
-        self._form, self._grounds = Form(request), Grounds(request)
+        self._form, self._grounds, self._witness = Form(request), Grounds(request), Witness(request)
 
-    def choose(self, scored: Sequence[Scored]) -> Choice | None:
-        """Return the best candidate that is well formed and borrows no doubtful word."""
-        candidates = []
+    def handicaps(self) -> Floats:
+        """Weigh down the pieces that start a doubtful word, so that the search finds others."""
+        costs = np.zeros(len(self._prose), np.float32)
+        for word, prior in self._grounds.priors().items():
+            costs[self._prose.of_word(word)[0]] = -_HANDICAP * math.log(prior)
+        return costs
+
+    def candidates(self, scored: Sequence[Scored]) -> list[Candidate]:
+        """Tidy and examine the sentences that are well formed."""
+        found = []
         for one in scored:
-            if text := self._form.polish(self._prose.decode(one.target.pieces, one.shapes)):
-                roots = [stem(word) for word in subtokens(text)]
-                candidates.append(_Candidate(text, one, frozenset([*roots, *pairwise(roots)])))
-        if not candidates:
+            ask, pieces = one.target
+            if text := self._form.polish(self._prose.decode(pieces, one.shapes)):
+                words = [(word, one.chances[i]) for i, word in self._prose.words(pieces)]
+                borrowed = self._grounds.borrowed(words, one.score)
+                surprise = max(-one.score, 0) * (len(pieces) + 1)
+                signs = self._witness.signs(self._request.asks[ask], words, surprise, borrowed)
+                found.append(Candidate(text, one, borrowed, signs))
+        return found
+
+    def choose(self, scored: Sequence[Scored]) -> Sentence | None:
+        """Return the best candidate, if any can be trusted."""
+        if not (candidates := self.candidates(scored)):
             return None
-        best = max(candidate.scored.score for candidate in candidates)
-        weights = [math.exp((c.scored.score - best) / _TEMPERATURE) for c in candidates]
+        ask = self._request.asks[scored[0].target.ask]
+        is_summary = ask.task is Task.SUMMARY
         choices = []
-        for candidate in filter(self._is_grounded, candidates):
-            # Minimum risk: what the other candidates agree on is seldom false.
-            shared = (jaccard(candidate.terms, other.terms) for other in candidates)
-            consensus = sum(w * s for w, s in zip(weights, shared, strict=True)) / sum(weights)
-            choices.append(Choice(candidate.text, self._merit(candidate) + _CONSENSUS * consensus))
-        return max(choices, key=lambda choice: choice.merit, default=None)
+        for candidate, consensus in zip(candidates, _consensus(candidates), strict=True):
+            chance, signs = chance_true(candidate.signs, ask), candidate.signs
+            if chance < (MIN_SUMMARY if is_summary else MIN_ENTRY) or signs.distrust > MAX_DISTRUST:
+                continue
+            if not (is_summary and self._is_surely_false(subtokens(candidate.text))):
+                merit = chance + _CONSENSUS * consensus + _EXTRA * signs.log_extra
+                choices.append((merit, Sentence(candidate.text, chance, "model")))
+        return max(choices)[1] if choices else None
 
-    def _is_grounded(self, candidate: _Candidate) -> bool:
-        scored = candidate.scored
-        is_summary = self._request.asks[scored.target.ask].task is Task.SUMMARY
-        said = subtokens(candidate.text)
+    def _is_surely_false(self, said: Sequence[str]) -> bool:
         promises_result = self._request.gives_nothing and stem(said[0]) in ("return", "yield")
-        if is_summary and (promises_result or self._grounds.is_echo(said)):
-            return False
-        words = [(word, scored.chances[i]) for i, word in self._prose.words(scored.target.pieces)]
-        return all(trust(e) >= MIN_TRUST for _, e in self._grounds.borrowed(words, scored.score))
+        return promises_result or self._grounds.is_echo(said)
 
-    def _merit(self, candidate: _Candidate) -> float:
-        ask, words = self._request.asks[candidate.scored.target.ask], subtokens(candidate.text)
-        name = stems(ask.subject if ask.task is Task.PARAM else self._request.code.name)
-        name -= FUNCTION_WORDS
-        content = [root for root in map(stem, words) if root not in FUNCTION_WORDS]
-        named = len(name & candidate.terms) / len(name) if name else 1
-        return (
-            candidate.scored.score
-            + _NAMED * (named if ask.task in (Task.SUMMARY, Task.PARAM) else 0.5)
-            - _UNSUPPORTED * self._grounds.unsupported(words)
-            - _REPEATED * (len(content) - len(set(content)))
-        )
+
+def _consensus(candidates: Sequence[Candidate]) -> list[float]:
+    """Measure how far the likely candidates agree with each, for a choice of minimum risk."""
+    roots = [[stem(word) for word in subtokens(candidate.text)] for candidate in candidates]
+    terms = [frozenset([*own, *pairwise(own)]) for own in roots]
+    best = max(candidate.scored.score for candidate in candidates)
+    weights = [math.exp((c.scored.score - best) / _TEMPERATURE) for c in candidates]
+    return [
+        sum(w * jaccard(own, other) for w, other in zip(weights, terms, strict=True)) / sum(weights)
+        for own in terms
+    ]

@@ -7,4 +7,4 @@ from sscs_core.inference.writer import Writer
 
 def open_writer(bundle: Bundle) -> Writer:
     """Load a bundle on the CPU back end."""
-    return Writer(OnnxBackend(bundle), bundle.config, bundle.vocabulary, bundle.calibration)
+    return Writer(OnnxBackend(bundle), bundle.config, bundle.vocabulary)

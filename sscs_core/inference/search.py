@@ -30,9 +30,11 @@ def search(
     asks: Sequence[Sequence[int]],
     config: Config,
     between_steps: Callable[[], None],
+    handicaps: Floats | None = None,
 ) -> list[list[Target]]:
     """Find the distinct candidates for some asks of each request in a batch.
 
+    `handicaps` [B, vocabulary] is taken off a piece's log-probability wherever it comes.
     Shapes: B requests, G beams (an ask in one direction), K hypotheses in a beam.
     """
     size, ways = config.beam, config.directions
@@ -69,6 +71,8 @@ def search(
         extended = (totals[..., None] + logs(scores.chances).reshape(*shape, -1)).reshape(
             options.shape
         )
+        if handicaps is not None:
+            extended -= handicaps[batch, options]
         is_end = (options == END) | (length == config.max_summary)
         extended[(options <= BACKWARD) & ((options != END) | (length == 0))] = _NEVER
 

@@ -1,63 +1,42 @@
 """From requests to sentences: the one path of training, evaluation and serving."""
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
+
+import numpy as np
 
 from sscs_core.features.config import Config
 from sscs_core.features.encoding import Features, collate, encode
 from sscs_core.features.vocabulary import Vocabulary
 from sscs_core.inference.backend import Backend
 from sscs_core.inference.fallback import spelled_out
-from sscs_core.inference.grounds import logistic
-from sscs_core.inference.guard import Choice, Guard
+from sscs_core.inference.guard import Guard
 from sscs_core.inference.ranking import Scored, rescore
 from sscs_core.inference.search import search
 from sscs_core.records import Request, Sentence, Task
 
-MIN_CONFIDENCE = 0.3
 _ROUND = 3  # asks share a decoder row, whose attention grows with the square of their number
 
 
 class Writer:
     """Searches, ranks and guards, over any back end."""
 
-    def __init__(
-        self,
-        backend: Backend,
-        config: Config,
-        vocabulary: Vocabulary,
-        calibration: tuple[float, float],
-    ) -> None:
+    def __init__(self, backend: Backend, config: Config, vocabulary: Vocabulary) -> None:
         self.backend = backend.name
         self._backend = backend
         self._config = config
         self._vocabulary = vocabulary
-        self._calibration = calibration
 
     def write(
         self, requests: Sequence[Request], between_steps: Callable[[], None] | None = None
     ) -> list[tuple[Sentence, ...]]:
         """Answer every ask, with the name spelled out where the model cannot be trusted."""
-        slope, offset = self._calibration
-        answers = []
-        for request, choices in zip(requests, self.choose(requests, between_steps), strict=True):
-            sentences = [spelled_out(request.code, ask) for ask in request.asks]
-            for ask, (text, merit) in choices.items():
-                confidence = logistic(slope * merit + offset)
-                if confidence >= MIN_CONFIDENCE or not self._config.guard:
-                    sentences[ask] = Sentence(text, confidence, "model")
-            answers.append(tuple(sentences))
-        return answers
-
-    def choose(
-        self, requests: Sequence[Request], between_steps: Callable[[], None] | None = None
-    ) -> list[dict[int, Choice]]:
-        """Return each request's choices by the number of the ask, where there is one."""
         requests = [r._replace(examples=r.examples[: self._config.examples]) for r in requests]
         features = self._features(requests)
         asking = (i for i, request in enumerate(requests) if request.asks)
         by_length = sorted(asking, key=lambda i: len(features[i].nodes))
-        choices: list[dict[int, Choice]] = [{} for _ in requests]
+        choices: list[dict[int, Sentence]] = [{} for _ in requests]
         for start in range(0, len(by_length), self._backend.capacity):
             batch = by_length[start : start + self._backend.capacity]
             chosen = self._choose_batch(
@@ -67,16 +46,21 @@ class Writer:
             )
             for i, choice in zip(batch, chosen, strict=True):
                 choices[i] = choice
-        return choices
+        return [
+            tuple(
+                own.get(i) or spelled_out(request.code, ask) for i, ask in enumerate(request.asks)
+            )
+            for request, own in zip(requests, choices, strict=True)
+        ]
 
     def _choose_batch(
         self, requests: list[Request], features: list[Features], pause: Callable[[], None]
-    ) -> list[dict[int, Choice]]:
+    ) -> list[dict[int, Sentence]]:
         rounds = [self._rounds(r, f) for r, f in zip(requests, features, strict=True)]
         choices = self._search(requests, features, rounds, pause)
-        # Where the examples led only to doubtful sentences, the model tries again without them.
+        # Where the examples led only to doubtful summaries, the model tries again without them.
         left = [
-            [[ask for ask in asks if ask not in chosen] for asks in own] if request.examples else []
+            [[ask for ask in own[0] if ask not in chosen]] if request.examples else []
             for request, own, chosen in zip(requests, rounds, choices, strict=True)
         ]
         if again := [i for i, own in enumerate(left) if any(own)]:
@@ -108,27 +92,25 @@ class Writer:
         features: list[Features],
         rounds: list[list[list[int]]],
         pause: Callable[[], None],
-    ) -> list[dict[int, Choice]]:
+    ) -> list[dict[int, Sentence]]:
         pause()
         backend, config = self._backend, self._config
         memory = backend.encode(collate(features, config))
-        pick = [self._picker(request) for request in requests]
-        choices: list[dict[int, Choice]] = [{} for _ in requests]
+        guards = [Guard(request, self._vocabulary.prose) for request in requests]
+        pick = [guard.choose if config.guard else self._likeliest for guard in guards]
+        handicaps = np.stack([guard.handicaps() for guard in guards]) if config.guard else None
+        choices: list[dict[int, Sentence]] = [{} for _ in requests]
         for asks in filter(any, zip_longest(*rounds, fillvalue=[])):
-            found = search(backend, memory, asks, config, pause)
+            found = search(backend, memory, asks, config, pause, handicaps)
             for i, scored in enumerate(rescore(backend, memory, found, config)):
                 for ask in asks[i]:
                     if choice := pick[i]([one for one in scored if one.target.ask == ask]):
                         choices[i][ask] = choice
         return choices
 
-    def _picker(self, request: Request) -> Callable[[Sequence[Scored]], Choice | None]:
-        if self._config.guard:
-            return Guard(request, self._vocabulary.prose).choose
-        return self._likeliest
-
-    def _likeliest(self, scored: Sequence[Scored]) -> Choice | None:
+    def _likeliest(self, scored: Sequence[Scored]) -> Sentence | None:
         if not scored:
             return None
         best = max(scored, key=lambda one: one.score)
-        return Choice(self._vocabulary.prose.decode(best.target.pieces, best.shapes), best.score)
+        text = self._vocabulary.prose.decode(best.target.pieces, best.shapes)
+        return Sentence(text, min(math.exp(best.score), 1), "model")

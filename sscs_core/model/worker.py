@@ -42,7 +42,7 @@ def serve(bundle: Bundle, device: torch.device, idle_seconds: float) -> None:
     os.dup2(2, 1)  # a library's stray print must not land in a reply
     dtype = torch.float16 if device.type == "cuda" else torch.float32
     backend = TorchBackend(load_network(bundle).to(device, dtype), _CAPACITY)
-    writer = Writer(backend, bundle.config, bundle.vocabulary, bundle.calibration)
+    writer = Writer(backend, bundle.config, bundle.vocabulary)
     reply: object = (bundle.identity, backend.name)
     while True:
         pickle.dump(reply, replies)

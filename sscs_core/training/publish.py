@@ -9,11 +9,11 @@ from sscs_core.model.weights import dump_weights
 from sscs_core.training.export import export
 from sscs_core.training.loop import Loop
 from sscs_core.training.storage import save_bundle
-from sscs_core.training.validation import calibrate, drawn, scores
+from sscs_core.training.validation import drawn, scores
 
 
 def publish(loop: Loop, out: Path, rival: Path | None) -> list[str]:
-    """Export, calibrate and save; out of the way, if the rival scores better. Return a report."""
+    """Export, judge and save; out of the way, if the rival scores better. Return a report."""
     progress, vocabulary, recipe = loop.progress, loop.bundle.vocabulary, loop.run.recipe
     validated = progress.best > float("-inf")
     network = loop.trainer.best if validated else loop.trainer.average.cpu()
@@ -27,8 +27,6 @@ def publish(loop: Loop, out: Path, rival: Path | None) -> list[str]:
     draft = save_bundle(draft, vocabulary, files)
     # Judging should not take longer than a short run did, but a contest needs enough samples.
     count = min(max(round(progress.seconds), 128 if rival else 32), recipe.validation_samples)
-    draft = replace(draft, calibration=calibrate(open_writer(draft), loop.held_out[:count]))
-
     rows = loop.corpus.rows(True, loop.run.languages)
     samples = drawn(loop.corpus, rows, count)
     ours = scores(open_writer(draft), samples)

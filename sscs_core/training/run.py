@@ -22,7 +22,6 @@ from sscs_core.training.lexicon import learn_vocabulary
 from sscs_core.training.recipe import Recipe, changed
 from sscs_core.training.samples import Corpus, Sample, write_corpus
 from sscs_core.training.storage import replace_file, save_bundle
-from sscs_core.training.validation import UNCALIBRATED
 
 CHECKPOINT = "checkpoint"
 _PLAN, _STATE, _CORPUS = "run.json", "state.safetensors", "corpus.db"
@@ -102,7 +101,7 @@ def create_run(
             bundle = replace(base, folder=folder, config=config)
             vocabulary, network = base.vocabulary, load_network(replace(base, config=config))
         else:
-            bundle = Bundle(folder, config, (), {}, 0, 0, "", UNCALIBRATED)
+            bundle = Bundle(folder, config, (), {}, 0, 0, "")
             drawn = random.Random(0).sample(rows, min(len(rows), _VOCABULARY_SAMPLES))
             vocabulary = learn_vocabulary((corpus[row] for row in sorted(drawn)), config)
             network = Network(config, vocabulary)

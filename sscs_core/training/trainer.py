@@ -18,7 +18,7 @@ from sscs_core.training.checkpoint import Tensors, optimizer_tensors, restore_op
 from sscs_core.training.hardware import Hardware
 from sscs_core.training.optimizers import build_optimizers, rate_factor
 from sscs_core.training.samples import Sample
-from sscs_core.training.validation import UNCALIBRATED, scores
+from sscs_core.training.validation import scores
 
 
 class Trainer:
@@ -89,7 +89,7 @@ class Trainer:
     def writer(self, network: Network) -> Writer:
         """Return the users' search over one of the networks."""
         backend = TorchBackend(network, 64 if network.words.weight.is_cuda else 16)
-        return Writer(backend, network.config, self.batches.vocabulary, UNCALIBRATED)
+        return Writer(backend, network.config, self.batches.vocabulary)
 
     def state(self) -> dict[str, Tensors]:
         """Return all that `restore` needs."""

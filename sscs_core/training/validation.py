@@ -5,20 +5,11 @@ from collections.abc import Sequence
 from itertools import chain, islice, zip_longest
 from statistics import fmean
 
-import numpy as np
-from numpy.typing import NDArray
-
-from sscs_core.features.words import subtokens
 from sscs_core.inference.writer import Writer
 from sscs_core.records import SUMMARY
 from sscs_core.training.evaluation import comparable
 from sscs_core.training.metrics import bleu, rouge_l
 from sscs_core.training.samples import Corpus, Sample
-
-Table = NDArray[np.float64]
-
-UNCALIBRATED = (1.2, -1.2)
-_NEAR_ENOUGH = 30  # the ROUGE-L from which a sentence counts as agreeing with the author's
 
 
 def drawn(corpus: Corpus, rows: dict[str, list[int]], count: int) -> list[Sample]:
@@ -54,29 +45,3 @@ def scores(writer: Writer, samples: Sequence[Sample]) -> dict[str, float]:
         name: fmean([metric(*pair) for pair in pairs] or [0])
         for name, metric in (("bleu", bleu), ("rouge_l", rouge_l))
     }
-
-
-def calibrate(writer: Writer, samples: Sequence[Sample]) -> tuple[float, float]:
-    """Fit the logistic curve from a sentence's merit to its chance of agreeing with the author."""
-    points = [
-        (merit, 1.0, rouge_l(_plain(text), _plain(sample.answers[ask])) >= _NEAR_ENOUGH)
-        for sample, chosen in zip(samples, writer.choose([s.request for s in samples]), strict=True)
-        for ask, (text, merit) in chosen.items()
-    ]
-    table = np.array(points).reshape(-1, 3)
-    slope, offset = fit_logistic(table[:, :2], table[:, 2], UNCALIBRATED)
-    return slope, offset
-
-
-def fit_logistic(x: Table, happened: Table, start: Sequence[float]) -> list[float]:
-    """Fit a logistic regression, which stays near `start` when there are few points."""
-    fit = prior = np.array(start)
-    for _ in range(200):  # Newton steps under a bound on the curvature
-        chances = 0.5 + np.tanh(x @ fit / 2) / 2
-        gradient = x.T @ (chances - happened) + (fit - prior)
-        fit = fit - np.linalg.solve(x.T @ x / 4 + np.eye(len(prior)), gradient)
-    return list(fit.round(3).tolist())
-
-
-def _plain(text: str) -> str:
-    return " ".join(subtokens(text))

@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import onnx
 import pytest
@@ -40,6 +41,12 @@ def test_a_graph_holds_only_standard_operators_and_no_constants_left_to_fold(toy
     model = onnx.load(toy_bundle / name)
     assert {each.domain for each in (*model.graph.node, *model.opset_import)} == {""}
     assert "Constant" not in {node.op_type for node in model.graph.node}
+
+
+def test_a_bundle_of_format_1_opens_whole(toy_bundle, tmp_path):
+    old = shutil.copytree(toy_bundle, tmp_path / "model")
+    edit_manifest(old, format=1, calibration=[1.2, -1.2])
+    assert Bundle.open(old) == replace(Bundle.open(toy_bundle), folder=old)
 
 
 def test_the_shipped_bundle_is_whole_trained_and_small():

@@ -45,7 +45,8 @@ def test_a_malformed_or_ungrounded_sentence_is_dropped(text):
         ("max_size is the limit,", "maxSize is the limit."),
         ("Reads raw values.", "Reads raw values."),
         ("Reads _raw_value__.", "Reads raw_value."),
-        ("Uses a HTTP reader.", "Uses a HTTPReader."),
+        ("Uses a HTTP reader.", "Uses an HTTPReader."),
+        ("Reads a XML, a ID, a URL or a SOAP.", "Reads an XML, an ID, a URL or a SOAP."),
         ("Gives a item an value, a one and an hour.", "Gives an item a value, a one and an hour."),
     ],
 )
@@ -70,6 +71,7 @@ def chosen(code, examples, *candidates, **facts):
     prose, scored = tiny.model()[1].prose, []
     for text, score in candidates:
         pieces, shapes, _ = zip(*prose.encode(text), strict=True)
+        score *= len(text.split()) / len(pieces)  # the toy vocabulary cuts words up
         scored.append(Scored(Target(0, pieces), score, np.full(len(pieces), 0.9), list(shapes)))
     choice = Guard(Request(code, examples, **facts), prose).choose(scored)
     return choice and choice.text
@@ -93,6 +95,26 @@ def test_a_function_that_gives_nothing_is_not_said_to_return():
     candidates = ("Returns a tuple.", -0.1), ("Tests a tuple.", -0.9)
     assert chosen(CODE, (), *candidates) == "Returns a tuple."
     assert chosen(CODE, (), *candidates, gives_nothing=True) == "Tests a tuple."
+
+
+def test_the_search_is_steered_from_what_sets_a_twin_apart_more_than_from_its_voice():
+    prose = tiny.model()[1].prose
+    code = tiny.code("def open_gate(gate):\n    gate.open()\n")
+    twin = Example("open_door", "", "Opens the door by count.", frozenset({"open", "door"}))
+    costs = Guard(Request(code, (twin,)), prose).handicaps()
+    door, count, opens = (costs[prose.of_word(word)[0]] for word in ("door", "count", "opens"))
+    assert door > count > opens == 0
+
+
+def test_a_sentence_that_the_model_doubts_is_not_trusted():
+    assert chosen(CODE, (), ("Tests a raw value for a tuple.", -0.2))
+    assert chosen(CODE, (), ("Tests a raw value for a tuple.", -3)) is None
+
+
+def test_a_parameter_does_not_get_its_neighbours_description():
+    asks = Ask(Task.PARAM, "maxSize"), Ask(Task.PARAM, "raw_value")
+    candidates = ("The raw value.", -0.1), ("The max size.", -0.2)
+    assert chosen(CODE, (), *candidates, asks=asks) == "The max size."
 
 
 def test_the_projects_voice_is_kept():

@@ -28,7 +28,7 @@ def trained(toy_bundle):
 
 
 def writer(backend, bundle):
-    return Writer(backend, bundle.config, bundle.vocabulary, bundle.calibration)
+    return Writer(backend, bundle.config, bundle.vocabulary)
 
 
 def memory_of(backend, bundle, request):
@@ -38,9 +38,9 @@ def memory_of(backend, bundle, request):
 
 
 def agree(first, second):
-    return [{ask: (text, round(score, 2)) for ask, (text, score) in c.items()} for c in first] == [
-        {ask: (text, pytest.approx(score, abs=0.011)) for ask, (text, score) in c.items()}
-        for c in second
+    return first == [
+        tuple(s._replace(confidence=pytest.approx(s.confidence, abs=0.01)) for s in own)
+        for own in second
     ]
 
 
@@ -58,6 +58,15 @@ def test_beam_1_equals_greedy(trained, direction):
             said.append(int(token))
         found = search(backend, memory, [[0]], config, lambda: None)
         assert found == [[Target(0, tuple(ordered(said, direction)))]]
+
+
+def test_a_handicap_steers_the_search_round_a_piece(trained):
+    network, bundle = trained
+    backend, handicaps = TorchBackend(network), np.zeros((1, len(bundle.vocabulary.prose)))
+    arguments = backend, memory_of(backend, bundle, REQUESTS[0]), [[0]], bundle.config, lambda: None
+    piece = search(*arguments)[0][0].pieces[0]
+    handicaps[0, piece] = 50
+    assert piece not in search(*arguments, handicaps)[0][0].pieces
 
 
 def test_candidates_are_distinct_and_ranked_in_both_directions(trained):
@@ -94,7 +103,7 @@ def test_candidates_that_share_steps_score_as_each_does_alone(trained):
 def test_a_summary_does_not_depend_on_what_shares_its_batch(trained):
     network, bundle = trained
     mixed = [r._replace(asks=r.asks[: 1 + i % 2]) for i, r in enumerate(REQUESTS)]
-    batched, single = (writer(TorchBackend(network, n), bundle).choose(mixed) for n in (16, 1))
+    batched, single = (writer(TorchBackend(network, n), bundle).write(mixed) for n in (16, 1))
     assert agree(batched, single)
 
 
@@ -110,7 +119,7 @@ def test_the_back_ends_agree_in_float(trained, tmp_path):
     graphs = export(network, bundle.vocabulary, quantize=False)
     in_float = save_bundle(replace(bundle, folder=tmp_path), bundle.vocabulary, graphs)
     backends = OnnxBackend(in_float), TorchBackend(network)
-    assert agree(*(writer(backend, bundle).choose(REQUESTS) for backend in backends))
+    assert agree(*(writer(backend, bundle).write(REQUESTS) for backend in backends))
     steps = pack([[Target(1, [300, 301])]], bundle.config)
     first, second = (
         b.decode(memory_of(b, bundle, REQUESTS[1]), steps, 3, None)[0] for b in backends

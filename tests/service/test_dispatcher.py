@@ -74,6 +74,6 @@ def test_out_of_memory_halves_the_batch(toy_bundle):
 
     bundle = Bundle.open(toy_bundle)
     backend = Cramped(load_network(bundle), 256)
-    writer = Writer(backend, bundle.config, bundle.vocabulary, bundle.calibration)
+    writer = Writer(backend, bundle.config, bundle.vocabulary)
     assert len(write_within_memory(writer, backend, REQUESTS)) == len(REQUESTS)
     assert backend.capacity == 5

@@ -20,7 +20,6 @@ from sscs_core.training.lexicon import learn_vocabulary
 from sscs_core.training.recipe import Recipe
 from sscs_core.training.samples import Sample
 from sscs_core.training.trainer import Trainer
-from sscs_core.training.validation import UNCALIBRATED
 
 _NODES, _WORDS = 40, 16  # short pairs keep the check within minutes on a CPU
 _WORTH_SEARCHING = 0.1  # an epoch's loss
@@ -62,7 +61,7 @@ def learn(
         if loss < _WORTH_SEARCHING or step >= recipe.steps:
             for way in config.directions:
                 alone = replace(config, directions=(way,))
-                writer = Writer(TorchBackend(trainer.average), alone, vocabulary, UNCALIBRATED)
+                writer = Writer(TorchBackend(trainer.average), alone, vocabulary)
                 tally[way] = _exact(writer, samples)
         yield step, loss, tally
 

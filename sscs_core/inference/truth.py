@@ -1,0 +1,102 @@
+"""The guard's last part: how likely is a whole sentence to be true?"""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from sscs_core.features.words import FUNCTION_WORDS, stem, stems, subtokens
+from sscs_core.inference.grounds import Evidence, logistic, trust
+from sscs_core.records import Ask, Request, Task
+
+
+class Signs(NamedTuple):
+    """What is known of one candidate sentence."""
+
+    bias: float
+    log_surprise: float  # the model's, at the whole sentence: every word is a claim
+    glue_doubt: float  # how much of that falls on function words, which claim little
+    log_extra: float  # how many content words the name has not
+    unnamed: float  # how many of the name's words it omits
+    log_name: float  # the name's length, as a long name says what the code does
+    in_signature: float  # its other words that the signature has
+    code_pairs: float  # its pairs of words that an identifier has too
+    repeated: float
+    neighbours: float  # its words that name another parameter
+    copied: float  # it is an example's sentence
+    distrust: float  # of its most doubtful borrowed word
+    unsaid: float  # see `Evidence`
+    their_code: float  # its borrowed words that speak of an example's code
+
+
+# Logistic fits to model-labelled verdicts on the validation projects: see train/fit_guard.py.
+SUMMARY_WEIGHTS = Signs(
+    5.11, -2.16, 0.29, -0.52, -0.35, 0.45, 0.2, 0.19, -0.67, 0.0, -0.98, -0.72, -0.66, -0.45
+)
+ENTRY_WEIGHTS = Signs(
+    5.88, -2.88, 0.53, -0.2, -0.65, 0.85, 0.13, 0.03, -0.95, -0.86, -0.74, -0.38, 0.24, 0.03
+)
+
+
+def chance_true(signs: Signs, ask: Ask) -> float:
+    """Return the chance that a reviewer finds the sentence true of the code."""
+    return logistic(SUMMARY_WEIGHTS if ask.task is Task.SUMMARY else ENTRY_WEIGHTS, signs)
+
+
+class Witness:
+    """Reads the signs of one request's candidates."""
+
+    def __init__(self, request: Request) -> None:
+        self._request = request
+        self._signature = stems(*request.code.lines[0])
+        self._told = [_roots(example.summary) for example in request.examples]
+
+    @cached_property
+    def _pairs(self) -> set[tuple[str, str]]:
+        code = self._request.code
+        tokens = {code.owner}.union(*code.lines)
+        return {pair for token in tokens for pair in pairwise(_roots(token))}
+
+    def signs(
+        self,
+        ask: Ask,
+        words: Sequence[tuple[str, float]],
+        surprise: float,
+        borrowed: Sequence[tuple[str, Evidence]],
+    ) -> Signs:
+        """Describe a sentence, given as its words with their chances."""
+        request = self._request
+        chances = [(stem(word), chance) for word, chance in words if word[:1].isalnum()]
+        roots = [root for root, _ in chances]
+        content = [root for root in roots if root not in FUNCTION_WORDS]
+        spelled = _roots(ask.subject if ask.task is Task.PARAM else request.code.name)
+        name = set(spelled) - FUNCTION_WORDS
+        extra = set(content) - name
+        # A summary must not depend on what else is asked.
+        others = () if ask.task is Task.SUMMARY else (other.subject for other in request.asks)
+        neighbours = extra & stems(*others) - stems(request.code.name)
+        return Signs(
+            1,
+            math.log1p(surprise),
+            sum(1 - float(chance) for root, chance in chances if root in FUNCTION_WORDS),
+            math.log1p(len(extra)),
+            len(name.difference(roots)),
+            math.log(len(spelled) or 1),
+            len(extra & self._signature - neighbours),
+            sum(p in self._pairs for p in pairwise(roots) if FUNCTION_WORDS.isdisjoint(p)),
+            len(content) - len(set(content)),
+            len(neighbours),
+            roots in self._told,
+            1 - min((trust(evidence) for _, evidence in borrowed), default=1),
+            max((evidence.unsaid for _, evidence in borrowed), default=0),
+            sum(any(root in words for words in self._their_words) for root, _ in borrowed),
+        )
+
+    @cached_property
+    def _their_words(self) -> list[frozenset[str]]:
+        return [stems(e.summary) & set(map(stem, e.words)) for e in self._request.examples]
+
+
+def _roots(text: str) -> list[str]:
+    return [stem(word) for word in subtokens(text)]
