@@ -5,6 +5,8 @@ from commands import ADD, canned, sscs
 from edits import documented, updated
 from trees import plant
 
+from benchmarks.docstrings.parsers.program import program
+from sscs_core.languages.registry import parse
 from sscs_core.service.author import Author
 
 
@@ -40,3 +42,11 @@ def test_a_docstring_that_would_stay_stale_is_left_and_named(tmp_path, monkeypat
 def test_a_body_may_be_indented_otherwise_than_its_header(tmp_path, indent):
     after = documented(tmp_path, "a.py", f"class A:\n    def $0f(self):\n{indent}pass\n")
     assert f'\n{indent}"""Return the thing."""\n' in after
+
+
+def test_a_backslash_after_a_header_does_not_join_the_docstring_to_it(tmp_path):
+    before = "def f():\\\n\n    pass\n"
+    after = documented(tmp_path, "a.py", before)
+    assert program(after.encode()) == program(before.encode()) is not None
+    joined = parse("a.py", b'def f():\\\n    """Do."""\n    pass\n')
+    assert not parse("a.py", before.encode()).same_code(joined)

@@ -15,6 +15,7 @@ _SCOPES = ("function_definition", "class_definition")
 _TEXT_STRING = re.compile(rb"""[rRuU]?["']""")
 _TYPE_COMMENT = re.compile(rb"\s*#\s*type:\s*\([^\r\n]*")
 _BLANK_LINE_NEXT = re.compile(rb"(?:\r\n|\r(?!\n)|\n)[ \t]*[\r\n]")
+_JOINED_LINES = re.compile(rb"(?:[ \t\f]*\\(?:\r\n|\r|\n))+")
 _STUB = re.compile(r"pass$|\.\.\.$|raise\b|return NotImplemented$")
 
 
@@ -90,22 +91,27 @@ class PythonDefinition(Definition):
     def slot(self) -> Slot:
         """The line after the header; a body on the header's line moves down."""
         source, first = self.file.source, self._first_statement
-        colon = (child_of_type(self.node, ":") or self.node).end_byte
+        colon = self._header_end
         blank = source.newline if self.kind == Kind.CLASS else ""
-        if first and self._is_inline(colon, first):
+        if first and self._is_inline(first):
             indent = self._deeper()
             gap = source.newline + indent
             return Slot(Span(colon, first.start_byte), indent, gap, blank + gap)
         indent = source.indent_at(first.start_byte) if first else self._deeper()
-        end = source.line_end(colon)
+        joined = _JOINED_LINES.match(source.data, colon)
+        end = source.line_end(joined.end() if joined else colon)
         # Type checkers read a signature comment only ahead of the docstring.
         if signature := _TYPE_COMMENT.match(source.data, end):
             end = signature.end()
         after = "" if _BLANK_LINE_NEXT.match(source.data, end) else blank
         return Slot(Span(end, end), indent, source.newline + indent, after)
 
-    def _is_inline(self, colon: int, first: Node) -> bool:
-        gap = self.file.source.data[colon : first.start_byte]
+    @property
+    def _header_end(self) -> int:
+        return (child_of_type(self.node, ":") or self.node).end_byte
+
+    def _is_inline(self, first: Node) -> bool:
+        gap = self.file.source.data[self._header_end : first.start_byte]
         return not re.sub(rb"\\(?:\r\n|\r|\n)", b"", gap).strip(b" \t\f")
 
     def _deeper(self) -> str:
@@ -170,8 +176,8 @@ class PythonDefinition(Definition):
             return False
         body = parts(self.node.child_by_field_name("body"))
         lines = {source.indent_at(s.start_byte) for s in body if source.starts_line(s.start_byte)}
-        if not source.starts_line(first.start_byte):
-            return not lines
+        if self._is_inline(first):
+            return not any(source.starts_line(each.start_byte) for each in body[1:])
         # Python wants a block to be deeper whether a tab is one column or eight.
         own = source.indent_at(self.node.start_byte)
         return len(lines) == 1 and all(
