@@ -28,16 +28,22 @@ def former_name(definition: Definition, doc: Doc) -> Name | None:
 
 
 def repeats(doc: Doc, role: Role, order: tuple[str, ...]) -> list[tuple[Entry, Entry]]:
-    """Pair a parameter's first entry with each later one; another type is another case."""
+    """Pair a parameter's first entry with each later one; another type or default is another case."""
     found = []
     for section in doc.sections:
         seen: dict[tuple[str, str], Entry] = {}
         for entry in section.entries:
             is_single = entry.role is role and len(entry.names) == 1 and any(entry.text)
             if is_single and entry.names[0].root in order:
-                first = seen.setdefault((entry.names[0].text, entry.type), entry)
+                first = seen.setdefault((entry.names[0].text, _head(doc, entry)), entry)
                 found += [] if first is entry else [(first, entry)]
     return found
+
+
+def _head(doc: Doc, entry: Entry) -> str:
+    """Return all that stands before an entry's description, without spaces."""
+    whole = "".join(doc.comment.lines[row].text for row in entry.rows)
+    return "".join(whole.split()).removesuffix("".join("".join(entry.text).split()))
 
 
 def misnamed(doc: Doc, role: Role, order: tuple[str, ...]) -> tuple[Name, str] | None:

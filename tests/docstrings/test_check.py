@@ -208,6 +208,7 @@ def test_a_name_left_behind_is_reported_and_mended(tmp_path, name, source, codes
         ("a.go", go("readAlls are sorted.")),
         ("a.go", go("ReadAll is built on this.", "func readAll() {}\n\nvar _ = ReadAll")),
         ("a.go", go("ReadAll is slow, so readAll reads it.")),
+        ("a.js", script("function f(a) {}", "@param [a=1] A.", "@param [a=2] B.")),
         ("a.py", python("a):", "a (int): A count.", "a (str): A name.")),
         ("a.js", script("function f(a) {}", "@param a A.", "@param a.b B.")),
         ("a.ts", overloads(tagged("a", "b"))),
