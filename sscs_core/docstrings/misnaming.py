@@ -28,7 +28,7 @@ def former_name(definition: Definition, doc: Doc) -> Name | None:
 
 
 def repeats(doc: Doc, role: Role, order: tuple[str, ...]) -> list[tuple[Entry, Entry]]:
-    """Pair a parameter's first entry with each later one; another type or default is another case."""
+    """Pair a parameter's first entry with each later one of the same type and default."""
     found = []
     for section in doc.sections:
         seen: dict[tuple[str, str], Entry] = {}
