@@ -113,7 +113,7 @@ def test_a_sentence_that_the_model_doubts_is_not_trusted():
 
 def test_a_parameter_does_not_get_its_neighbours_description():
     asks = Ask(Task.PARAM, "maxSize"), Ask(Task.PARAM, "raw_value")
-    candidates = ("The raw value.", -0.1), ("The max size.", -0.2)
+    candidates = ("The raw value.", -0.5), ("The max size.", -0.9)
     assert chosen(CODE, (), *candidates, asks=asks) == "The max size."
 
 
