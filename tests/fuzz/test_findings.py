@@ -50,3 +50,8 @@ def test_a_backslash_after_a_header_does_not_join_the_docstring_to_it(tmp_path):
     assert program(after.encode()) == program(before.encode()) is not None
     joined = parse("a.py", b'def f():\\\n    """Do."""\n    pass\n')
     assert not parse("a.py", before.encode()).same_code(joined)
+
+
+def test_a_go_function_after_a_comment_on_its_line_moves_to_its_own(tmp_path):
+    after = documented(tmp_path, "a.go", "package a\n\n/* old */ func F() {}\n")
+    assert after == "package a\n\n/* old */\n\n// F returns the thing.\nfunc F() {}\n"

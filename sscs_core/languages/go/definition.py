@@ -60,6 +60,11 @@ class GoDefinition(DocumentedAbove):
             if node.is_named and (name := self.spelled(node)) != "_"
         )
 
+    @cached_property
+    def attached(self) -> list[Node]:
+        """The comments just above; to Go, one on the declaration's own line cuts them all off."""
+        return super().attached if self.file.source.starts_line(self.span.start) else []
+
     def _is_text(self, comment: Node) -> bool:
         text = self.bytes_of(comment)
         return bool(text.strip(b"/ \t\r")) and not self.pragma.match(text)
@@ -67,9 +72,7 @@ class GoDefinition(DocumentedAbove):
     @cached_property
     def doc(self) -> Span | None:
         """The comment lines just above, without the directives at either end."""
-        source = self.file.source
-        above = self.attached if source.starts_line(self.span.start) else []
-        lines = [comment for comment in above if self._is_text(comment)]
+        lines = [comment for comment in self.attached if self._is_text(comment)]
         if not lines:
             return None
         # The grammar counts the "\r" of a line ending as part of a comment.
