@@ -34,7 +34,7 @@ class Config:
     max_summary: int = 40
     beam: int = 4
     beam_margin: float = 0.25  # a beam stops once it trails its best sentence by this much a token
-    shortlist: int = 6  # of both beams' sentences, how many are scored in both directions
+    shortlist: int = 8  # of both beams' sentences, how many are scored in both directions
 
     # What the paper does not have.
     vocabulary: int = 6144
@@ -62,7 +62,6 @@ PRESETS = {
         max_line_tokens=30,
         max_summary=100,
         beam_margin=0.5,
-        shortlist=8,
         vocabulary=30000,
         subwords=False,
         traits=False,
