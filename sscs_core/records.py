@@ -69,7 +69,10 @@ class Task(StrEnum):
 
 
 class Ask(NamedTuple):
-    """One sentence wanted of a definition; the subject is a parameter's or exception's name."""
+    """One sentence wanted of a definition; the subject is a parameter's or exception's name.
+
+    Only in training has a summary a subject: a hidden name, whose real words are wanted.
+    """
 
     task: Task
     subject: str = ""
@@ -118,7 +121,9 @@ class Request(NamedTuple):
     code: Code
     examples: tuple[Example, ...] = ()
     asks: tuple[Ask, ...] = (SUMMARY,)
-    gives_nothing: bool = False  # by the parser's facts; for the guard, not the network
+    # The parser's facts: for the guard, not the network.
+    gives_nothing: bool = False
+    params: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

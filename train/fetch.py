@@ -5,6 +5,7 @@
 Needs pip, npm and apt-get, but neither root nor any change to the machine's apt sources.
 """
 
+import os
 import re
 import shutil
 import subprocess
@@ -17,7 +18,7 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib import metadata
 from pathlib import Path, PurePosixPath
 from urllib.parse import urljoin
-from urllib.request import urlopen, urlretrieve
+from urllib.request import urlopen
 
 import click
 from pathspec import GitIgnoreSpec
@@ -26,7 +27,7 @@ from sscs_core.records import SscsError
 from sscs_core.training.sources import Origin, read_manifest
 
 MANIFEST = Path(__file__).with_name("manifest.toml")
-INDEX = "https://pypi.org/simple/"
+INDEX = os.environ.get("PIP_INDEX_URL", "https://pypi.org/simple").rstrip("/")
 STAMP = ".origin"
 SOURCE = GitIgnoreSpec.from_lines(["*.py", "*.java", "*.go", "*.js", "*.ts", "!*.d.ts"])
 LICENCES = GitIgnoreSpec.from_lines(["/LICEN[CS]E*", "/COPYING*", "/*.dist-info/**/LICEN[CS]E*"])
@@ -84,13 +85,17 @@ def _from_pypi(origin: Origin, scratch: Path) -> Iterator[Member]:
 
 
 def _from_sdist(origin: Origin, scratch: Path) -> Iterator[Member]:
-    page, name = f"{INDEX}{origin.package}/", f"{origin.package}-{origin.version}.tar.gz"
-    with urlopen(page) as links:
-        link = re.search(rf'href="([^"]*\b{re.escape(name)})[#"]', links.read().decode())
+    page, name = f"{INDEX}/{origin.package}/", f"{origin.package}-{origin.version}.tar.gz"
+    link = re.search(rf'href="([^"]*\b{re.escape(name)})[#"]', _get(page).decode())
     if not link:
         raise SscsError(f"the index has no {name}")
-    urlretrieve(urljoin(page, link[1]), scratch / name)
+    (scratch / name).write_bytes(_get(urljoin(page, link[1])))
     yield from _tar_members(scratch / name)
+
+
+def _get(url: str) -> bytes:
+    with urlopen(url, timeout=60) as response:
+        return bytes(response.read())
 
 
 def _from_npm(origin: Origin, scratch: Path) -> Iterator[Member]:

@@ -15,13 +15,9 @@ import numpy as np
 
 from benchmarks.quality.sample import draw
 from benchmarks.quality.systems import author_of, described
-from sscs_core.features.encoding import collate, encode
 from sscs_core.features.words import stem, stems, subtokens
 from sscs_core.inference.bundle import Bundle
-from sscs_core.inference.guard import Guard
-from sscs_core.inference.onnx_backend import OnnxBackend
-from sscs_core.inference.ranking import rescore
-from sscs_core.inference.search import search
+from sscs_core.inference.loading import open_writer
 from sscs_core.records import SUMMARY
 
 VERDICTS = Path(__file__).with_name("verdicts.jsonl.xz")
@@ -45,21 +41,15 @@ def read_verdicts():
 
 def candidates(corpus, bundle):
     """Yield each target with an ask and a candidate for it, found with or without examples."""
-    backend, config = OnnxBackend(bundle), bundle.config
+    writer = open_writer(bundle)
     for project in draw(corpus, "validation", PER_COLUMN):
         author = author_of(project, bundle.folder)
         for target in project.targets:
             asks = (SUMMARY, *described(target.definition))
             aided = author.prepare(target.definition, asks).request
             for request in (aided, aided._replace(examples=(), asks=(SUMMARY,))):
-                features = encode(request, config, bundle.vocabulary)
-                memory = backend.encode(collate([features], config))
-                shown = [i for i, ask in enumerate(request.asks[:4]) if features.shows(i, ask)]
-                guard = Guard(request, bundle.vocabulary.prose)
-                handicaps = guard.handicaps()[None]
-                found = search(backend, memory, [shown], config, lambda: None, handicaps)
-                for one in guard.candidates(rescore(backend, memory, found, config)[0]):
-                    yield target, request.asks[one.scored.target.ask], one
+                for ask, found in writer.candidates(request).items():
+                    yield from ((target, ask, candidate) for candidate in found)
 
 
 def fit_logistic(x, happened):
@@ -83,8 +73,10 @@ def main():
             tables[name].append((candidate.signs, is_true))
     for name, rows in sorted(tables.items(), reverse=True):
         known, happened = zip(*rows, strict=True)
-        weights = fit_logistic(np.array(known, float), np.array(happened, float))
-        print(f"{name} = {type(known[0])(*weights)}  # {len(rows)} rows")
+        weights = type(known[0])(*fit_logistic(np.array(known, float), np.array(happened, float)))
+        if name == "WEIGHTS":  # such a word is not just unlike the author's but false
+            weights = weights._replace(in_name=2 * weights.in_name)
+        print(f"{name} = {weights}  # {len(rows)} rows")
 
 
 if __name__ == "__main__":

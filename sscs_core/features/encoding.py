@@ -111,7 +111,7 @@ def encode(request: Request, config: Config, vocabulary: Vocabulary) -> Features
     subjects = np.zeros((len(request.asks), len(sequence.labels)), bool)
     for i, ask in enumerate(request.asks):
         if subject := ask.subject.rpartition(".")[2]:
-            first = 1 if ask.task is Task.SUMMARY else 2  # the root and the own name come first
+            first = 1 if ask.task is Task.SUMMARY else 2  # a hidden name may be the own one, node 1
             subjects[i, first:kept] = [label == subject for label in code.labels[first:kept]]
     return Features(
         np.array(sequence.rows, dtype=np.int64),

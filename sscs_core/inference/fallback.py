@@ -1,6 +1,7 @@
 """A sentence made from a name alone, for when the model has none to trust."""
 
 from sscs_core.features.words import subtokens
+from sscs_core.inference.articles import with_right_articles
 from sscs_core.records import Ask, Code, Kind, Sentence, Task
 
 
@@ -25,4 +26,4 @@ def _words(name: str) -> str:
 
 
 def _with_article(noun: str) -> str:
-    return f"{'an' if noun[0] in 'aeio' else 'a'} {noun}"
+    return with_right_articles(f"a {noun}")

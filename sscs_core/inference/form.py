@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from sscs_core.features.encoding import is_inner
 from sscs_core.features.words import FUNCTION_WORDS, stem, subtokens
+from sscs_core.inference.articles import with_right_articles
 from sscs_core.records import Request
 
 _WORD = re.compile(r"[^\W\d]\w*")
@@ -15,10 +16,6 @@ _MARKUP = re.compile(
     r">>>|[@`{}\\\ufffd\u2047]|(?:^|\s):\w|::|%%|</?\w+>|\*/|/\*|\"\"\"|\b(?:TODO|FIXME)\b"
 )
 _DANGLING = re.compile(r"\b(?:the|an) (?:the|an?|and|or|of|to|is)\b|\b(?:the|an|and|or|if)\W*$")
-_ARTICLE = re.compile(
-    r"\b([Aa])n?(?= (?:([aio]|e(?!u))(?<!\bo(?=ne))|[bcdfgjklmnpqrstvwy][aeiou])[a-z]{3})"
-)
-_BEFORE_LETTERS = re.compile(r"\b([Aa]) (?=[AEIO][A-Z]|[FHLMNRSX][B-DF-HJ-NP-TV-Z]{2}(?![AEIOU]))")
 
 
 class Form:
@@ -49,9 +46,8 @@ class Form:
                 return None
             if letters in self._names and written not in (real, real.strip("_")):
                 text = re.sub(rf"\b{re.escape(written)}\b", real, text)
-        if "a" not in self._names:  # or it may be a variable, and no article
-            text = _ARTICLE.sub(lambda found: found[1] + ("n" if found[2] else ""), text)
-            text = _BEFORE_LETTERS.sub(r"\1n ", text)
+        if "a" not in self._request.code.labels:  # or it may be a variable, and no article
+            text = with_right_articles(text)
         if not _IDENTIFIER.match(text):
             text = text[0].upper() + text[1:]
         return text.rstrip(".,;: ") + "."

@@ -22,8 +22,7 @@ class Evidence(NamedTuple):
     log_borrowed: float  # how many such words the sentence has
 
 
-# A logistic fit to whether the author used the word too: see train/fit_guard.py. The weight of
-# `in_name` is twice the fit's, since such a word is not just unlike the author's but false.
+# A logistic fit to whether the author used the word too: see train/fit_guard.py.
 WEIGHTS = Evidence(-1.14, 0.52, 0.64, -1.75, 1.25, 2.21, -0.21, -0.52)
 _TYPICAL_SCORE = -1.0
 

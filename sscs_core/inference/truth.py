@@ -73,8 +73,7 @@ class Witness:
         spelled = _roots(ask.subject if ask.task is Task.PARAM else request.code.name)
         name = set(spelled) - FUNCTION_WORDS
         extra = set(content) - name
-        # A summary must not depend on what else is asked.
-        others = () if ask.task is Task.SUMMARY else (other.subject for other in request.asks)
+        others = request.params if ask.task in (Task.PARAM, Task.RETURN) else ()
         neighbours = extra & stems(*others) - stems(request.code.name)
         return Signs(
             1,

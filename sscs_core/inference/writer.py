@@ -1,7 +1,7 @@
 """From requests to sentences: the one path of training, evaluation and serving."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import zip_longest
 
 import numpy as np
@@ -11,10 +11,10 @@ from sscs_core.features.encoding import Features, collate, encode
 from sscs_core.features.vocabulary import Vocabulary
 from sscs_core.inference.backend import Backend
 from sscs_core.inference.fallback import spelled_out
-from sscs_core.inference.guard import Guard
+from sscs_core.inference.guard import Candidate, Guard
 from sscs_core.inference.ranking import Scored, rescore
 from sscs_core.inference.search import search
-from sscs_core.records import Request, Sentence, Task
+from sscs_core.records import Ask, Request, Sentence, Task
 
 _ROUND = 3  # asks share a decoder row, whose attention grows with the square of their number
 
@@ -52,6 +52,12 @@ class Writer:
             )
             for request, own in zip(requests, choices, strict=True)
         ]
+
+    def candidates(self, request: Request) -> dict[Ask, list[Candidate]]:
+        """Return what the guard would choose among in a first search, for fitting it."""
+        features = self._features([request])
+        found = self._find([request], features, [self._rounds(request, *features)], lambda: None)
+        return {request.asks[ask]: guard.candidates(scored) for _, ask, guard, scored in found}
 
     def _choose_batch(
         self, requests: list[Request], features: list[Features], pause: Callable[[], None]
@@ -93,20 +99,30 @@ class Writer:
         rounds: list[list[list[int]]],
         pause: Callable[[], None],
     ) -> list[dict[int, Sentence]]:
+        choices: list[dict[int, Sentence]] = [{} for _ in requests]
+        for i, ask, guard, scored in self._find(requests, features, rounds, pause):
+            if choice := guard.choose(scored) if self._config.guard else self._likeliest(scored):
+                choices[i][ask] = choice
+        return choices
+
+    def _find(
+        self,
+        requests: list[Request],
+        features: list[Features],
+        rounds: list[list[list[int]]],
+        pause: Callable[[], None],
+    ) -> Iterator[tuple[int, int, Guard, list[Scored]]]:
+        """Yield the number of each request and ask, with its guard and scored candidates."""
         pause()
         backend, config = self._backend, self._config
         memory = backend.encode(collate(features, config))
         guards = [Guard(request, self._vocabulary.prose) for request in requests]
-        pick = [guard.choose if config.guard else self._likeliest for guard in guards]
         handicaps = np.stack([guard.handicaps() for guard in guards]) if config.guard else None
-        choices: list[dict[int, Sentence]] = [{} for _ in requests]
         for asks in filter(any, zip_longest(*rounds, fillvalue=[])):
             found = search(backend, memory, asks, config, pause, handicaps)
             for i, scored in enumerate(rescore(backend, memory, found, config)):
                 for ask in asks[i]:
-                    if choice := pick[i]([one for one in scored if one.target.ask == ask]):
-                        choices[i][ask] = choice
-        return choices
+                    yield i, ask, guards[i], [one for one in scored if one.target.ask == ask]
 
     def _likeliest(self, scored: Sequence[Scored]) -> Sentence | None:
         if not scored:

@@ -84,7 +84,8 @@ class Author:
                 and (text := self.index.description(path, profile, param))
             }
         left = tuple(ask for ask in asks if ask not in known)
-        request = Request(code_of(definition), examples, left, _gives_nothing(definition))
+        params = tuple(param.name for param in definition.facts.params if param.name)
+        request = Request(code_of(definition), examples, left, _gives_nothing(definition), params)
         return Prepared(known, request)
 
     def write_all(

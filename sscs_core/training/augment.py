@@ -48,7 +48,7 @@ _OPPOSITE = dict(_OPPOSITES) | {second: first for first, second in _OPPOSITES}
 
 def varied(sample: Sample, recipe: Recipe, chance: random.Random) -> Sample:
     """Choose the examples and asks that one visit of a sample shows."""
-    code, examples, asks, _ = sample.request
+    code, examples, asks, *_ = sample.request
     if not asks:
         return _riddle(sample, chance)
     answers = dict(zip(asks, sample.answers, strict=True))
@@ -103,7 +103,7 @@ def _twin(
 
 def _hidden(sample: Sample, name: str, bland: list[str], chance: random.Random) -> Sample:
     """Swap a name for one that says nothing, and ask for the words of the real one."""
-    code, _, asks, _ = sample.request
+    code, _, asks, *_ = sample.request
     alias = chance.choice([each for each in bland if each not in code.labels] or bland)
 
     def swap(texts: tuple[str, ...]) -> tuple[str, ...]:

@@ -46,12 +46,20 @@ def test_a_malformed_or_ungrounded_sentence_is_dropped(text):
         ("Reads raw values.", "Reads raw values."),
         ("Reads _raw_value__.", "Reads raw_value."),
         ("Uses a HTTP reader.", "Uses an HTTPReader."),
+        ("Sends a SYNC, a unit or a update.", "Sends a SYNC, a unit or an update."),
         ("Reads a XML, a ID, a URL or a SOAP.", "Reads an XML, an ID, a URL or a SOAP."),
         ("Gives a item an value, a one and an hour.", "Gives an item a value, a one and an hour."),
     ],
 )
 def test_identifiers_get_their_real_case(text, polished):
     assert FORM.polish(text) == polished
+
+
+def test_an_article_in_an_example_is_no_variable():
+    form = Form(
+        Request(CODE._replace(owner="Box"), (TWIN._replace(owner="Box", summary="Is a box."),))
+    )
+    assert form.polish("Returns a item.") == "Returns an item."
 
 
 def test_a_variable_named_a_is_no_article():
@@ -112,9 +120,9 @@ def test_a_sentence_that_the_model_doubts_is_not_trusted():
 
 
 def test_a_parameter_does_not_get_its_neighbours_description():
-    asks = Ask(Task.PARAM, "maxSize"), Ask(Task.PARAM, "raw_value")
+    facts = {"asks": (Ask(Task.PARAM, "maxSize"),), "params": ("maxSize", "raw_value")}
     candidates = ("The raw value.", -0.5), ("The max size.", -0.9)
-    assert chosen(CODE, (), *candidates, asks=asks) == "The max size."
+    assert chosen(CODE, (), *candidates, **facts) == "The max size."
 
 
 def test_the_projects_voice_is_kept():
@@ -137,6 +145,8 @@ def test_a_detail_that_no_other_candidate_has_loses_to_their_consensus():
         (Ask(Task.PARAM, "maxSize"), "The max size."),
         (Ask(Task.RETURN), "The result of is_tuple."),
         (Ask(Task.RAISE, "errors.IndexError"), "If an index error occurs."),
+        (Ask(Task.RAISE, "UnknownHostError"), "If an unknown host error occurs."),
+        (Ask(Task.RAISE, "HTTPError"), "If an http error occurs."),
     ],
 )
 def test_the_fallback_says_that_it_comes_from_the_name(ask, text):
