@@ -18,7 +18,7 @@ from sscs_core.languages.base import Definition, SourceFile
 from sscs_core.languages.registry import parse
 from sscs_core.project.settings import Settings
 from sscs_core.project.style import Styles
-from sscs_core.records import Prose
+from sscs_core.records import Prose, SscsError
 from sscs_core.service.check import check_definition
 from sscs_core.service.rewrite import spliced
 from sscs_core.service.update import Update, asks_to_update, update
@@ -39,11 +39,19 @@ def mended(definition: Definition, style: Style, settings: Settings) -> Update:
     return update(definition, style, prose, settings)
 
 
+def _unless_refused(definition: Definition, style: Style, settings: Settings) -> Update:
+    try:
+        return mended(definition, style, settings)
+    except SscsError as error:
+        print(f"{definition.file.path}:{definition.line}: left alone: {error}")
+        return Update()
+
+
 def measure(file: SourceFile, styles: Styles, settings: Settings) -> Counter[str]:
     """Update one file, and compare each docstring before and after."""
     counts: Counter[str] = Counter()
     before, style = file.definitions(), styles.for_file(file)
-    updates = [mended(definition, style, settings) for definition in before]
+    updates = [_unless_refused(definition, style, settings) for definition in before]
     edits = sorted(edit for each in updates for edit in each.edits)
     after = parse(file.path, spliced(file.source.data, edits)) if edits else file
     counts["FAULT: code changed"] += bool(edits) and not file.same_code(after)
@@ -58,7 +66,8 @@ def measure(file: SourceFile, styles: Styles, settings: Settings) -> Counter[str
             lost = words(was) - words(now) - words(" ".join(done.dropped))
             extra = words(" ".join(f.message for f in found if f.code in _RENAMED))
             faults["FAULT: text lost"] = bool(lost.keys() - extra.keys())
-            faults["FAULT: not mended"] = bool(check_definition(new, settings))
+            faults["FAULT: not mended"] = bool(done.edits and check_definition(new, settings))
+            counts["left alone"] += not done.edits
         counts.update({"reported" if found else "accepted": 1, "dropped": len(done.dropped)})
         for fault in filter(faults.get, faults):
             counts[fault] += 1

@@ -14,6 +14,7 @@ from sscs_core.docstrings.style import Item, Style
 from sscs_core.records import SscsError
 
 _ROLES = tuple(Role)
+_BLOCK = re.compile(r"(?:[-*+]|\d+[.)]|\.\.) |>>>|```")  # a line that is not running text
 
 
 def renames(doc: Doc, faults: Sequence[Fault]) -> list[tuple[Fault, Fault]]:
@@ -60,15 +61,27 @@ class Mender:
 
     def join_repeats(self, role: Role, order: tuple[str, ...]) -> None:
         """Move what a parameter's later entries say under its first."""
+        documented = {name.root for entry in listed(self.doc, role) for name in entry.names}
+        unlisted = [name for name in order if name not in documented]
         while found := repeats(self.doc, role, order):
-            (first, again), (raw, lines) = found[0], (self.doc.comment.raw, self.doc.comment.lines)
-            head = again.text[0].removeprefix("- ")
-            rest = raw[lines[again.rows[-len(again.text)]].right : lines[again.rows[-1]].end]
-            margin = self._margin(first.rows.start) + " " * self._style.indent
+            first, again = found[0]
+            name = first.names[0].text
+            if " ".join(again.text).split() == " ".join(first.text).split():
+                addition = ""
+            elif unlisted:
+                raise SscsError(f"one of the entries for '{name}' may be meant for '{unlisted[0]}'")
+            else:
+                addition = self._sequel(first, again)
+            types = self._types(role, name)
+            row = types[0].rows.start if types else -1
+            if row in self._group(again) and row not in self._group(first):
+                field = self.doc.comment.raw[slice(*self._span(types[0].rows))]
+                addition += self._newline + self._margin(first.rows.start) + field
+            end = self.doc.comment.lines[first.rows[-1]].right
             self._delete(again.rows, with_gap_below=False)
-            if " ".join(again.text).split() != " ".join(first.text).split():
-                end = lines[first.rows[-1]].right
-                self._replace([(end, end, (head and self._newline + margin + head) + rest)])
+            self._replace([(end, end, addition)])
+            for spare in reversed(self._types(role, name)[1:]):
+                self._delete(spare.rows, with_gap_below=False)
 
     def reorder(self, role: Role, order: tuple[str, ...]) -> None:
         """Put the entries in the signature's order; what lies between them stays in place."""
@@ -124,6 +137,30 @@ class Mender:
         text = self._newline.join([first, *(self._indent + line for line in rest)])
         self._replace([(0, len(self.doc.comment.raw), unmarked(text)[0])])
 
+    def _sequel(self, first: Entry, again: Entry) -> str:
+        """Lay out one entry's description as further lines of another's."""
+        if any(line.endswith("::") for line in first.text):
+            raise SscsError(f"the entries for '{first.names[0].text}' cannot be joined safely")
+        comment, head = self.doc.comment, again.text[0]
+        line = comment.lines[again.rows[-len(again.text)]]
+        margin = self._margin(first.rows.start) + " " * self._style.indent
+        if head == line.text:
+            margin = comment.raw[line.left : line.start]
+        elif not comment.is_string and first.text[0].startswith("- "):
+            # After a tag's name a lone dash is a separator, and no bullet.
+            is_list = any(each.startswith("- ") for each in again.text[1:])
+            head = head if is_list else head.removeprefix("- ")
+        # Without a gap, the text would run on in a list's last item or a doctest's output.
+        lead = first.text[0] if comment.is_string else first.text[0].removeprefix("- ")
+        edges = (lead, *first.text[1:], head or "".join(again.text[1:2]))
+        gap = self._newline + margin.rstrip() if any(map(_BLOCK.match, edges)) else ""
+        rest = comment.raw[line.right : comment.lines[again.rows[-1]].end]
+        return gap + (head and self._newline + margin + head) + rest
+
+    def _types(self, role: Role, name: str) -> list[Entry]:
+        fields = (entry for entry in self.doc.entries(role) if entry.is_type)
+        return [each for each in fields if [n.text for n in each.names] == [name]]
+
     def _drop_name(self, entry: Entry, name: str) -> None:
         raw = self.doc.comment.raw
         at = next(at for at, each in enumerate(entry.names) if each.root == name)
@@ -148,7 +185,16 @@ class Mender:
             self._replace([(first.start, last.end, "")])
         else:
             is_tight = below and lines[rows.stop].text
-            self._replace([((lines[rows.start - 1] if is_tight else above).right, last.right, "")])
+            start = (lines[rows.start - 1] if is_tight else above).right
+            self._replace([(start, self._end(rows), "")])
+
+    def _end(self, rows: range) -> int:
+        """Return where some rows end, short of the space before a comment's closer."""
+        comment = self.doc.comment
+        line = comment.lines[rows.stop - 1]
+        return (
+            line.end if line is comment.lines[-1] and comment.closer.endswith("/") else line.right
+        )
 
     def _section(self, entry: Entry) -> Section:
         return next(section for section in self.doc.sections if entry.rows.start in section.rows)
@@ -224,7 +270,7 @@ class Mender:
             lines = ["", *lines]  # or the backslash would join the two entries
         lines = [(margin + line).rstrip() for line in lines]
         if after:
-            end = comment.lines[beside.stop - 1].right
+            end = self._end(beside)
             self._replace([(end, end, "".join(self._newline + line for line in lines))])
         else:
             start = comment.lines[beside.start].start

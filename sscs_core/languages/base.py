@@ -254,6 +254,10 @@ class Language(ABC):
         """Name the codec of a file that has no byte order mark."""
         return "utf-8"
 
+    def files_in_scope(self, path: Path) -> list[Path]:
+        """List the other files whose names a file can use without importing them."""
+        return []
+
     def library_sources(self, root: Path) -> list[Path]:
         """List folders or archives where this machine may keep documented code to learn from."""
         return []

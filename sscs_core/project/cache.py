@@ -2,6 +2,9 @@
 
 A key is a digest of all that a file's entries follow from: its bytes, its path, and the program
 that read it. So the cache changes a run's time and nothing else.
+
+Entries hold words of the code, those in its strings too. So they are sealed with their key, which
+is not stored: only who has the file can read them.
 """
 
 import gc
@@ -10,6 +13,8 @@ import json
 import os
 import sys
 import tempfile
+import time
+from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import astuple
@@ -21,7 +26,7 @@ import platformdirs
 
 from sscs_core.languages.base import Language
 from sscs_core.languages.registry import language_for
-from sscs_core.project.entries import Entry, Profile, entries_on_disk
+from sscs_core.project.entries import Entry, Profile, read_entries
 from sscs_core.project.files import origin, read_bytes, walk
 from sscs_core.project.models import label_of
 from sscs_core.project.parallel import map_files
@@ -29,7 +34,8 @@ from sscs_core.project.settings import Settings
 from sscs_core.records import Kind, Param, SscsError
 
 _LEAST_FILES = 12  # fewer are read in no time
-_MOST_KEPT = 64  # of projects and languages, the last written
+_MOST_KEPT = 64  # of projects and languages, the last used
+_MOST_SECONDS = 30 * 24 * 3600  # since the last use
 
 
 def cache_folder() -> Path:
@@ -49,31 +55,51 @@ def project_entries(settings: Settings, language: Language) -> Iterator[tuple[Pa
     }
     store = cache_folder() / f"{label_of(root)}-{language.name}.json"
     before = _load(store)
-    kept = {key: before[key] for key in keys.values() if key in before}
-    yield from ((path, kept[key]) for path, key in keys.items() if key in kept)
-    unread = [path for path, key in keys.items() if key not in kept]
+    known = _opened(before, keys)
+    kept = {label: before[label] for label in (_label(keys[path]) for path in known)}
+    yield from known.items()
+    unread = [path for path in keys if path not in known]
     for path, entries in zip(unread, map_files(partial(_read, root), unread), strict=True):
         if entries is not None and _key(path) == keys[path]:  # or it was saved meanwhile
-            kept[keys[path]] = entries
+            kept[_label(keys[path])] = _sealed(entries, keys[path])
         yield path, entries or []
-    if kept.keys() != before.keys() and (before or len(keys) >= _LEAST_FILES):
-        with suppress(OSError):
+    with suppress(OSError):
+        if kept == before:
+            os.utime(store)
+        elif before or len(keys) >= _LEAST_FILES:
             _save(store, kept)
+    with suppress(OSError):
+        _prune(store.parent)
 
 
 def _read(root: Path, path: Path) -> list[Entry] | None:
     try:
-        return entries_on_disk(root, path)
+        return read_entries(root, path)
     except Exception:
-        return None  # it lends no examples, and is refused by name if it is a target
+        return None  # it lends no examples this time; the cause may pass, as a slow parse does
 
 
-def _key(path: Path) -> str | None:
+def _key(path: Path) -> bytes | None:
     try:
         parts = _program(), os.fsencode(path), read_bytes(path)
     except SscsError:
         return None
-    return hashlib.sha256(b"\0".join(parts)).hexdigest()
+    return hashlib.sha256(b"\0".join(parts)).digest()
+
+
+def _label(key: bytes) -> str:
+    return hashlib.sha256(key).hexdigest()
+
+
+def _masked(data: bytes, key: bytes) -> bytes:
+    """Seal or unseal. A key only ever seals one text, since the text follows from it."""
+    stream = hashlib.shake_256(key).digest(len(data))
+    return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))
+
+
+def _sealed(entries: list[Entry], key: bytes) -> str:
+    text = json.dumps(entries, default=astuple, separators=(",", ":"))
+    return b64encode(_masked(text.encode(), key)).decode()
 
 
 @cache
@@ -88,14 +114,26 @@ def _program() -> bytes:
     return digest.digest()
 
 
-def _load(store: Path) -> dict[str, list[Entry]]:
+def _load(store: Path) -> dict[str, str]:
+    try:
+        return {**json.loads(store.read_bytes())}
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def _opened(sealed: dict[str, str], keys: dict[Path, bytes]) -> dict[Path, list[Entry]]:
+    """Return the entries of the files that have some stored, undamaged."""
+    found, was_collecting = {}, gc.isenabled()
     gc.disable()  # collections would double the time, and find nothing
     try:
-        return {key: [*map(_entry, rows)] for key, rows in json.loads(store.read_bytes()).items()}
-    except (OSError, ValueError, TypeError, AttributeError):
-        return {}
+        for path, key in keys.items():
+            with suppress(KeyError, ValueError, TypeError):
+                rows = json.loads(_masked(b64decode(sealed[_label(key)]), key))
+                found[path] = [*map(_entry, rows)]
     finally:
-        gc.enable()
+        if was_collecting:
+            gc.enable()
+    return found
 
 
 def _entry(row: Any) -> Entry:
@@ -108,11 +146,21 @@ def _entry(row: Any) -> Entry:
     )
 
 
-def _save(store: Path, entries: dict[str, list[Entry]]) -> None:
+def _save(store: Path, sealed: dict[str, str]) -> None:
     folder = store.parent
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:
-        draft.write(json.dumps(entries, default=astuple, separators=(",", ":")))
-    Path(draft.name).replace(store)
-    for old in sorted(folder.iterdir(), key=os.path.getmtime)[:-_MOST_KEPT]:
-        old.unlink()
+    folder.chmod(0o700)
+    handle, draft = tempfile.mkstemp(dir=folder)
+    try:
+        with os.fdopen(handle, "w") as out:
+            out.write(json.dumps(sealed))
+        Path(draft).replace(store)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+def _prune(folder: Path) -> None:
+    ages = sorted((time.time() - path.stat().st_mtime, path) for path in folder.iterdir())
+    for rank, (age, path) in enumerate(ages):
+        if rank >= _MOST_KEPT or age > _MOST_SECONDS:
+            path.unlink()

@@ -87,19 +87,28 @@ def documented(file: SourceFile) -> list[Entry]:
 
 def own_source(root: Path, path: Path) -> SourceFile | None:
     """Read a saved file, unless it is unreadable, huge, a test, generated or vendored."""
-    if origin(path, root, b"") != "source":
-        return None
     try:
-        raw = read_bytes(path)
-        if len(raw) > _MAX_FILE_BYTES:
-            return None
-        file = decode(path, raw).file
+        return _own_source(root, path)
     except SscsError:
         return None
+
+
+def _own_source(root: Path, path: Path) -> SourceFile | None:
+    if origin(path, root, b"") != "source" or len(raw := read_bytes(path)) > _MAX_FILE_BYTES:
+        return None
+    file = decode(path, raw).file
     return None if looks_generated(file.source.data) else file
 
 
-def entries_on_disk(root: Path, path: Path) -> list[Entry]:
-    """Return the entries of a saved file that is the project's own."""
-    file = own_source(root, path)
+def read_entries(root: Path, path: Path) -> list[Entry]:
+    """Return the entries of a saved file that is the project's own, or refuse it."""
+    file = _own_source(root, path)
     return documented(file) if file else []
+
+
+def entries_on_disk(root: Path, path: Path) -> list[Entry]:
+    """Return the same, but none for a file that is refused."""
+    try:
+        return read_entries(root, path)
+    except SscsError:
+        return []

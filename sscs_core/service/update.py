@@ -7,7 +7,6 @@ from sscs_core.docstrings.contents import text_of
 from sscs_core.docstrings.faults import Code, Fault
 from sscs_core.docstrings.habits import style_within
 from sscs_core.docstrings.merging import Mender, renames
-from sscs_core.docstrings.misnaming import misnamed
 from sscs_core.docstrings.reading import parse
 from sscs_core.docstrings.structure import Doc, Name
 from sscs_core.docstrings.style import Style
@@ -45,7 +44,7 @@ def update(definition: Definition, style: Style, prose: Prose, settings: Setting
     style = style_within(definition, doc, style)
     ahead = source.text(Span(source.line_start(span.start), span.start))
     mender = Mender(doc, style, re.sub(r"\S.*", "", ahead), source.newline)
-    faults = _without_stray_names(mender, definition, faults)
+    _mend_stray_names(mender, definition, faults)
     for old, new in renames(doc, faults):
         mender.rename(old.role, old.name, new.name)
     if any(fault.code is Code.PARAM_ORDER for fault in faults) or renames(doc, faults):
@@ -68,19 +67,13 @@ def update(definition: Definition, style: Style, prose: Prose, settings: Setting
     return Update((Edit(*span, raw),), tuple(mender.dropped))
 
 
-def _without_stray_names(
-    mender: Mender, definition: Definition, faults: list[Fault]
-) -> list[Fault]:
-    """Mend an old name and repeated entries, and return the faults that are still to be seen to."""
+def _mend_stray_names(mender: Mender, definition: Definition, faults: list[Fault]) -> None:
+    """Mend an old name and repeated entries."""
     for fault in faults:
         if fault.code is Code.OTHER_NAME:
             mender.respell(Name(fault.name, fault.offset), definition.name)
     for role, order in {f.role: f.order for f in faults if f.code is Code.REPEATED_PARAM}.items():
-        if twin := misnamed(mender.doc, role, order):
-            mender.respell(*twin)
-            faults = [f for f in faults if (f.role, f.name) != (role, twin[1])]
         mender.join_repeats(role, order)
-    return faults
 
 
 def _may_empty(doc: Doc, faults: list[Fault]) -> bool:

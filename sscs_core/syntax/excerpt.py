@@ -19,6 +19,7 @@ _LEAD = 1000  # bytes kept ahead of the place, for its doc and decorators
 _UNINDENTED = rb"\n(?=[^\s#/*])"
 _PARAGRAPH = rb"\n[ \t\r]*\n(?=[^\s#*})\]])"
 _MEMBER = rb"\n[ \t\r]*\n(?=%s\S)(?=[ \t]*(?:@|/\*)|(?m:%s))"  # by its indentation and header
+_BEFORE_VALUE = re.compile(rb"(?:[=(\[{,:+]|\breturn)[ \t]*[a-zA-Z]{0,2}\Z")
 
 
 class Excerpt(NamedTuple):
@@ -91,4 +92,8 @@ def _may_hide(source: Source, run: Span, offset: int, opener: bytes, closer: byt
         return is_ahead and data.find(closer, nearest + len(opener), run.end) < 0
     # An odd count may be a stray mark's doing, so the nearest line has a say too.
     line = Span(source.line_start(nearest), source.line_end(nearest))
-    return all(data.count(opener, *span) % 2 for span in (line, run))
+    if data.count(opener, *line) % 2 == 0:
+        return False
+    # So may an even one, where the nearest mark stands as the start of a value does.
+    ahead = data[line.start : nearest][-40:]
+    return bool(data.count(opener, *run) % 2 or (is_ahead and _BEFORE_VALUE.search(ahead)))

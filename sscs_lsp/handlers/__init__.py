@@ -15,7 +15,7 @@ from sscs_lsp.session import Session
 
 _Request = Callable[[Session, Any], Awaitable[Any]]
 
-# None is a coroutine: pygls would keep a future for every call.
+# The connection calls these directly and in order, so none may be a coroutine.
 _NOTIFICATIONS: dict[str, Callable[[Session, Any], None]] = {
     lsp.INITIALIZED: workspace.initialized,
     lsp.TEXT_DOCUMENT_DID_OPEN: sync.did_open,

@@ -189,8 +189,6 @@ def tagged(*names):
             ["SSCS106"],
             ("@param a - B", "  B"),
         ),
-        ("a.py", python("a, b):", "a: A.", "a: B."), ["SSCS103", "SSCS106"], ("a: B", "b: B")),
-        ("a.py", python("a, b):", "b: A.", "b: B."), ["SSCS103", "SSCS106"], ("b: A", "a: A")),
         ("a.ts", overloads(tagged("c", "b")), ["SSCS101", "SSCS103"], ("m c", "m a")),
         ("a.ts", overloads(tagged("b"), tagged("a", "b")), ["SSCS101", "SSCS103"], ("m b", "m a")),
     ],

@@ -108,3 +108,10 @@ def test_a_small_file_or_one_with_a_tree_to_reuse_needs_no_excerpt():
     assert large.source.root
     for file in (small, large, large.edited(Edit(0, 0, ""))):
         assert glimpsed_at(file, offset) is None
+
+
+@pytest.mark.parametrize("opener", ["text = ", "text = rb", "text = str("])
+def test_a_stray_mark_on_each_side_does_not_hide_a_string(opener):
+    code, stray = "def g(a):\n    return a\n\n" * 100, 'mark = \'"""\'\n\n'
+    hidden, closer = classes("py").replace(DOCS["py"], ""), ")" * opener.count("(")
+    assert agreeing("py", f'{stray}{code}{opener}"""\n{hidden}"""{closer}\n\n{stray}{code}') == 0

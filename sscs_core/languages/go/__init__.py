@@ -81,6 +81,11 @@ class Go(Language):
 
         return GoCalls(project)
 
+    def files_in_scope(self, path: Path) -> list[Path]:
+        """List the rest of the package."""
+        others = (each for each in path.parent.iterdir() if each.name != path.name)
+        return [each for each in others if each.suffix.lower() in self.suffixes and each.is_file()]
+
     def library_sources(self, root: Path) -> list[Path]:
         """List Go's standard library."""
         return [home / "src" for home in toolchain_homes("GOROOT", "go")]
