@@ -3,8 +3,7 @@
 A key is a digest of all that a file's entries follow from: its bytes, its path, and the program
 that read it. So the cache changes a run's time and nothing else.
 
-Entries hold words of the code, those in its strings too. So they are sealed with their key, which
-is not stored: only who has the file can read them.
+Entries hold words of the code, so the folder is private, and what is not used is deleted.
 """
 
 import gc
@@ -14,7 +13,6 @@ import os
 import sys
 import tempfile
 import time
-from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import astuple
@@ -56,12 +54,12 @@ def project_entries(settings: Settings, language: Language) -> Iterator[tuple[Pa
     store = cache_folder() / f"{label_of(root)}-{language.name}.json"
     before = _load(store)
     known = _opened(before, keys)
-    kept = {label: before[label] for label in (_label(keys[path]) for path in known)}
+    kept = {keys[path]: before[keys[path]] for path in known}
     yield from known.items()
     unread = [path for path in keys if path not in known]
     for path, entries in zip(unread, map_files(partial(_read, root), unread), strict=True):
         if entries is not None and _key(path) == keys[path]:  # or it was saved meanwhile
-            kept[_label(keys[path])] = _sealed(entries, keys[path])
+            kept[keys[path]] = json.dumps(entries, default=astuple, separators=(",", ":"))
         yield path, entries or []
     with suppress(OSError):
         if kept == before:
@@ -79,27 +77,12 @@ def _read(root: Path, path: Path) -> list[Entry] | None:
         return None  # it lends no examples this time; the cause may pass, as a slow parse does
 
 
-def _key(path: Path) -> bytes | None:
+def _key(path: Path) -> str | None:
     try:
         parts = _program(), os.fsencode(path), read_bytes(path)
     except SscsError:
         return None
-    return hashlib.sha256(b"\0".join(parts)).digest()
-
-
-def _label(key: bytes) -> str:
-    return hashlib.sha256(key).hexdigest()
-
-
-def _masked(data: bytes, key: bytes) -> bytes:
-    """Seal or unseal. A key only ever seals one text, since the text follows from it."""
-    stream = hashlib.shake_256(key).digest(len(data))
-    return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))
-
-
-def _sealed(entries: list[Entry], key: bytes) -> str:
-    text = json.dumps(entries, default=astuple, separators=(",", ":"))
-    return b64encode(_masked(text.encode(), key)).decode()
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()
 
 
 @cache
@@ -121,15 +104,14 @@ def _load(store: Path) -> dict[str, str]:
         return {}
 
 
-def _opened(sealed: dict[str, str], keys: dict[Path, bytes]) -> dict[Path, list[Entry]]:
+def _opened(stored: dict[str, str], keys: dict[Path, str]) -> dict[Path, list[Entry]]:
     """Return the entries of the files that have some stored, undamaged."""
     found, was_collecting = {}, gc.isenabled()
     gc.disable()  # collections would double the time, and find nothing
     try:
         for path, key in keys.items():
             with suppress(KeyError, ValueError, TypeError):
-                rows = json.loads(_masked(b64decode(sealed[_label(key)]), key))
-                found[path] = [*map(_entry, rows)]
+                found[path] = [*map(_entry, json.loads(stored[key]))]
     finally:
         if was_collecting:
             gc.enable()
@@ -146,14 +128,14 @@ def _entry(row: Any) -> Entry:
     )
 
 
-def _save(store: Path, sealed: dict[str, str]) -> None:
+def _save(store: Path, stored: dict[str, str]) -> None:
     folder = store.parent
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder.chmod(0o700)
     handle, draft = tempfile.mkstemp(dir=folder)
     try:
         with os.fdopen(handle, "w") as out:
-            out.write(json.dumps(sealed))
+            out.write(json.dumps(stored))
         Path(draft).replace(store)
     finally:
         Path(draft).unlink(missing_ok=True)
