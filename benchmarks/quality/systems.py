@@ -10,6 +10,7 @@ from benchmarks.quality.nearest import neighbours
 from benchmarks.quality.sample import Project
 from sscs_core.docstrings.wording import summary_for
 from sscs_core.features.words import subtokens
+from sscs_core.inference.fallback import spelled_out
 from sscs_core.languages.base import Definition
 from sscs_core.project.settings import Settings
 from sscs_core.project.style import Styles
@@ -73,10 +74,11 @@ def add_ours(
         for system, sentence in ((ALONE, unaided[SUMMARY]), (OURS, aided.pop(SUMMARY))):
             text = summary_for(definition, style, sentence.text)
             record["outputs"][system] = sentence._replace(text=text)._asdict()
-        examples = author.prepare(definition).request.examples
+        code, examples, *_ = author.prepare(definition).request
         record["examples"] = [f"{example.name}: {example.summary}" for example in examples]
         record["descriptions"] = [
             {**ask._asdict(), "reference": target.descriptions.get(ask), **sentence._asdict()}
+            | {NAME: spelled_out(code, ask).text}
             for ask, sentence in aided.items()
         ]
 
