@@ -51,11 +51,10 @@ class Lines:
         if position.line >= len(self.starts):
             return len(self.data) - self.origin
         codec, unit = ENCODINGS[self.encoding]
-        start: int
         start, *following = self.starts[position.line : position.line + 2].tolist()
         line = self.data[start : following[0] if following else None].rstrip(b"\r\n")
         units = line.decode().encode(codec)[: position.character * unit]
-        return start + len(units.decode(codec, "ignore").encode()) - self.origin
+        return int(start) + len(units.decode(codec, "ignore").encode()) - self.origin
 
     def position(self, offset: int) -> lsp.Position:
         """Convert an offset that lies between two characters."""

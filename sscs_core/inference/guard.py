@@ -17,9 +17,9 @@ from sscs_core.inference.truth import Signs, Witness, chance_true
 from sscs_core.records import Request, Sentence, Task
 
 # Chosen on validation. A parameter loses less than a function by getting its name spelled out.
-MIN_SUMMARY, MIN_ENTRY = 0.57, 0.7
-MAX_DISTRUST = 0.65
-_CONSENSUS, _EXTRA = 0.5, 0.1  # against the chance of being true
+MIN_SUMMARY, MIN_ENTRY = 0.64, 0.73
+MAX_DISTRUST = 0.7
+_CONSENSUS, _EXTRA = 0.5, 0.05  # against the chance of being true
 _TEMPERATURE = 0.3
 _HANDICAP = 2.5
 
