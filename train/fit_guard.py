@@ -1,14 +1,15 @@
 """Fit the weights in grounds.py and truth.py of sscs_core/inference, on the validation projects.
 
-Usage: python -m train.fit_guard CORPUS BUNDLE
+Usage: python -m train.fit_guard grounds|truth CORPUS BUNDLE
 
-The weights of truth.py rest on those of grounds.py: paste the first line, and run it again.
+The weights of truth.py rest on those of grounds.py, so fit and paste those first.
 """
 
 import json
 import lzma
 import sys
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -39,13 +40,13 @@ def read_verdicts():
         }
 
 
-def candidates(corpus, bundle):
+def candidates(corpus, bundle, entries):
     """Yield each target with an ask and a candidate for it, found with or without examples."""
     writer = open_writer(bundle)
     for project in draw(corpus, "validation", PER_COLUMN):
         author = author_of(project, bundle.folder)
         for target in project.targets:
-            asks = (SUMMARY, *described(target.definition))
+            asks = (SUMMARY, *entries(target.definition))
             aided = author.prepare(target.definition, asks).request
             for request in (aided, aided._replace(examples=(), asks=(SUMMARY,))):
                 for ask, found in writer.candidates(request).items():
@@ -62,22 +63,34 @@ def fit_logistic(x, happened):
     return fit.round(2).tolist()
 
 
-def main():
+def fitted(rows):
+    """Fit rows of named values, each with what happened."""
+    known, happened = zip(*rows, strict=True)
+    return type(known[0])(*fit_logistic(np.array(known, float), np.array(happened, float)))
+
+
+def fit_grounds(corpus, bundle):
+    """Fit whether the author used a borrowed word too, on a search that nothing steers."""
+    unsteered = replace(bundle, config=replace(bundle.config, guard=False))
+    weights = fitted(
+        (known, root in stems(target.reference))
+        for target, _, candidate in candidates(corpus, unsteered, lambda _: ())
+        for root, known in candidate.borrowed
+    )
+    # A word of the example's name is not just unlike the author's but false.
+    print("WEIGHTS =", weights._replace(in_name=2 * weights.in_name))
+
+
+def fit_truth(corpus, bundle):
+    """Fit whether a sentence is true, on the candidates that have a verdict."""
     verdicts, tables = read_verdicts(), defaultdict(list)
-    for target, ask, candidate in candidates(Path(sys.argv[1]), Bundle.open(Path(sys.argv[2]))):
-        if ask == SUMMARY:
-            said = stems(target.reference)
-            tables["WEIGHTS"] += [(known, root in said) for root, known in candidate.borrowed]
+    for target, ask, candidate in candidates(corpus, bundle, described):
         if (is_true := verdicts.get((target.id, ask, gist(candidate.text)))) is not None:
-            name = "SUMMARY_WEIGHTS" if ask == SUMMARY else "ENTRY_WEIGHTS"
-            tables[name].append((candidate.signs, is_true))
-    for name, rows in sorted(tables.items(), reverse=True):
-        known, happened = zip(*rows, strict=True)
-        weights = type(known[0])(*fit_logistic(np.array(known, float), np.array(happened, float)))
-        if name == "WEIGHTS":  # such a word is not just unlike the author's but false
-            weights = weights._replace(in_name=2 * weights.in_name)
-        print(f"{name} = {weights}  # {len(rows)} rows")
+            tables["SUMMARY" if ask == SUMMARY else "ENTRY"].append((candidate.signs, is_true))
+    for name, rows in tables.items():
+        print(f"{name}_WEIGHTS = {fitted(rows)}  # {len(rows)} rows")
 
 
 if __name__ == "__main__":
-    main()
+    part, corpus, bundle = sys.argv[1:]
+    {"grounds": fit_grounds, "truth": fit_truth}[part](Path(corpus), Bundle.open(Path(bundle)))

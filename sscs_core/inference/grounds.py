@@ -23,7 +23,7 @@ class Evidence(NamedTuple):
 
 
 # A logistic fit to whether the author used the word too: see train/fit_guard.py.
-WEIGHTS = Evidence(-1.14, 0.52, 0.64, -1.75, 1.25, 2.21, -0.21, -0.52)
+WEIGHTS = Evidence(-1.24, 0.41, 0.77, -1.54, 1.2, 2.68, -0.23, -0.65)
 _TYPICAL_SCORE = -1.0
 
 
