@@ -65,6 +65,11 @@ def stem(word: str) -> str:
     return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
 
 
+def roots(text: str) -> list[str]:
+    """Return the stems of a text's subtokens, in order."""
+    return [stem(word) for word in subtokens(text)]
+
+
 def stems(*texts: str) -> frozenset[str]:
     """Return the stems of all the subtokens of some texts."""
     return frozenset(stem(word) for text in texts for word in subtokens(text))

@@ -40,7 +40,7 @@ class Grounds:
         own = code_stems(request.code)
         self._name = stems(request.code.name) - FUNCTION_WORDS
         self._supported = own | FUNCTION_WORDS
-        self._offered = [word for e in request.examples for word in subtokens(e.summary)]
+        self._offered = dict.fromkeys(w for e in request.examples for w in subtokens(e.summary))
         self._lenders = [
             _Lender(stems(e.summary), stems(e.name), jaccard(own, frozenset(map(stem, e.words))))
             for e in request.examples

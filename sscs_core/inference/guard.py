@@ -9,7 +9,7 @@ import numpy as np
 
 from sscs_core.features.encoding import Floats
 from sscs_core.features.vocabulary import Pieces
-from sscs_core.features.words import jaccard, stem, subtokens
+from sscs_core.features.words import jaccard, roots, stem, subtokens
 from sscs_core.inference.form import Form
 from sscs_core.inference.grounds import Evidence, Grounds
 from sscs_core.inference.ranking import Scored
@@ -83,8 +83,7 @@ class Guard:
 
 def _consensus(candidates: Sequence[Candidate]) -> list[float]:
     """Measure how far the likely candidates agree with each, for a choice of minimum risk."""
-    roots = [[stem(word) for word in subtokens(candidate.text)] for candidate in candidates]
-    terms = [frozenset([*own, *pairwise(own)]) for own in roots]
+    terms = [frozenset([*(own := roots(c.text)), *pairwise(own)]) for c in candidates]
     best = max(candidate.scored.score for candidate in candidates)
     weights = [math.exp((c.scored.score - best) / _TEMPERATURE) for c in candidates]
     return [

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from sscs_core.features.words import FUNCTION_WORDS, stem, stems, subtokens
+from sscs_core.features.words import FUNCTION_WORDS, roots, stem, stems
 from sscs_core.inference.grounds import Evidence, logistic, trust
 from sscs_core.records import Ask, Request, Task
 
@@ -50,13 +50,13 @@ class Witness:
     def __init__(self, request: Request) -> None:
         self._request = request
         self._signature = stems(*request.code.lines[0])
-        self._told = [_roots(example.summary) for example in request.examples]
+        self._told = [roots(example.summary) for example in request.examples]
 
     @cached_property
     def _pairs(self) -> set[tuple[str, str]]:
         code = self._request.code
         tokens = {code.owner}.union(*code.lines)
-        return {pair for token in tokens for pair in pairwise(_roots(token))}
+        return {pair for token in tokens for pair in pairwise(roots(token))}
 
     def signs(
         self,
@@ -68,9 +68,9 @@ class Witness:
         """Describe a sentence, given as its words with their chances."""
         request = self._request
         chances = [(stem(word), chance) for word, chance in words if word[:1].isalnum()]
-        roots = [root for root, _ in chances]
-        content = [root for root in roots if root not in FUNCTION_WORDS]
-        spelled = _roots(ask.subject if ask.task is Task.PARAM else request.code.name)
+        said = [root for root, _ in chances]
+        content = [root for root in said if root not in FUNCTION_WORDS]
+        spelled = roots(ask.subject if ask.task is Task.PARAM else request.code.name)
         name = set(spelled) - FUNCTION_WORDS
         extra = set(content) - name
         others = request.params if ask.task in (Task.PARAM, Task.RETURN) else ()
@@ -80,13 +80,13 @@ class Witness:
             math.log1p(surprise),
             sum(1 - float(chance) for root, chance in chances if root in FUNCTION_WORDS),
             math.log1p(len(extra)),
-            len(name.difference(roots)),
+            len(name.difference(said)),
             math.log(len(spelled) or 1),
             len(extra & self._signature - neighbours),
-            sum(p in self._pairs for p in pairwise(roots) if FUNCTION_WORDS.isdisjoint(p)),
+            sum(p in self._pairs for p in pairwise(said) if FUNCTION_WORDS.isdisjoint(p)),
             len(content) - len(set(content)),
             len(neighbours),
-            roots in self._told,
+            said in self._told,
             1 - min((trust(evidence) for _, evidence in borrowed), default=1),
             max((evidence.unsaid for _, evidence in borrowed), default=0),
             sum(any(root in words for words in self._their_words) for root, _ in borrowed),
@@ -95,7 +95,3 @@ class Witness:
     @cached_property
     def _their_words(self) -> list[frozenset[str]]:
         return [stems(e.summary) & set(map(stem, e.words)) for e in self._request.examples]
-
-
-def _roots(text: str) -> list[str]:
-    return [stem(word) for word in subtokens(text)]

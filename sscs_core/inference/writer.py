@@ -65,13 +65,10 @@ class Writer:
         rounds = [self._rounds(r, f) for r, f in zip(requests, features, strict=True)]
         choices = self._search(requests, features, rounds, pause)
         # Where the examples led only to doubtful summaries, the model tries again without them.
-        left = [
-            [[ask for ask in own[0] if ask not in chosen]] if request.examples else []
-            for request, own, chosen in zip(requests, rounds, choices, strict=True)
-        ]
-        if again := [i for i, own in enumerate(left) if any(own)]:
+        unmet = (i for i, own in enumerate(rounds) if set(own[0]) - choices[i].keys())
+        if again := [i for i in unmet if requests[i].examples]:
             bare = [requests[i]._replace(examples=()) for i in again]
-            unaided = self._search(bare, self._features(bare), [left[i] for i in again], pause)
+            unaided = self._search(bare, self._features(bare), [rounds[i][:1] for i in again], pause)
             for i, chosen in zip(again, unaided, strict=True):
                 choices[i] |= chosen
         return choices
