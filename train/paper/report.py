@@ -106,9 +106,10 @@ def report(results: Results, rows: Sequence[Row], setting: str) -> Iterator[str]
         )
     yield from ("## Cost", _costs(results))
     yield (
-        "Times are wall times on one run's share of the machine. A step's is the median, and the"
-        " training's includes validation. The kept step has the best validation BLEU. An unwritten"
-        " row did not parse or got no sentence from the model, and stays in the scores."
+        "Times are wall times on one run's share of the machine. A step's is the lower quartile,"
+        " which other work moves least. The training's includes validation and any such work. The"
+        " kept step has the best validation BLEU. An unwritten row did not parse or got no sentence"
+        " from the model, and stays in the scores."
     )
 
 

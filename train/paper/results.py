@@ -5,7 +5,6 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from statistics import median
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -96,7 +95,7 @@ def read_result(run: Run, metrics: Mapping[str, Metric]) -> Result:
         name: {event.step: event.value for event in log.Scalars(f"validation/{name}")}
         for name in ("bleu", "rouge_l")
     }
-    # A median leaves out the gaps of validations, checkpoints and interruptions.
+    # The lower quartile leaves out validations, interruptions and spells of other work.
     gaps = np.diff([event.wall_time for event in log.Scalars("train/loss")]).tolist()
     return Result(
         [row.predictions[OURS] for row in rows],
@@ -106,5 +105,5 @@ def read_result(run: Run, metrics: Mapping[str, Metric]) -> Result:
         parameters,
         bundle.steps,
         bundle.minutes,
-        median(gaps or [math.nan]),
+        float(np.quantile(gaps or [math.nan], 0.25)),
     )
