@@ -1,4 +1,6 @@
-"""The training objective (Eq. 20 and 21)."""
+"""The training objective (Eq. 20 and 21), and a term for sentences that a reviewer has judged."""
+
+import math
 
 import torch
 from torch import Tensor, nn
@@ -8,6 +10,8 @@ from sscs_core.features.vocabulary import CONTINUED
 from sscs_core.model.network import Network
 
 _SHAPE_WEIGHT = 0.3
+_EVEN_ODDS = 10.0  # about the surprise, in nats, at which half of a model's sentences are true
+_STEEPNESS = 3.0
 
 
 class Loss(nn.Module):
@@ -18,7 +22,13 @@ class Loss(nn.Module):
         self.network = network
 
     def forward(
-        self, inputs: list[Tensor], steps: list[Tensor], shapes: Tensor, weights: Tensor
+        self,
+        inputs: list[Tensor],
+        steps: list[Tensor],
+        shapes: Tensor,
+        weights: Tensor,
+        sentences: Tensor,
+        verdicts: Tensor,
     ) -> tuple[Tensor, Tensor]:
         """Return the weighted loss, and each step's loss [B, T] for its word alone."""
         network = self.network
@@ -34,4 +44,12 @@ class Loss(nn.Module):
                 ignore_index=CONTINUED,
                 reduction="none",
             )
-        return (total * weights).sum(), surprise.detach() * (weights > 0)
+        misjudged = _misjudged(surprise / len(network.config.directions), sentences, verdicts)
+        return (total * weights).sum() + misjudged, surprise.detach() * (weights > 0)
+
+
+def _misjudged(surprise: Tensor, sentences: Tensor, verdicts: Tensor) -> Tensor:
+    """Read a sentence's surprise as its odds of being false, as the guard does, and score that."""
+    totals = torch.zeros_like(verdicts).scatter_add(1, sentences, surprise)
+    log_odds = _STEEPNESS * (totals.log1p() - math.log1p(_EVEN_ODDS))
+    return (verdicts.abs() * functional.softplus(verdicts.sign() * log_odds)).sum()

@@ -6,7 +6,7 @@ import re
 from sscs_core.features.words import FUNCTION_WORDS, Word, join, split, stem, subtokens
 from sscs_core.records import SUMMARY, Ask, Code, Example, Kind, Task
 from sscs_core.training.recipe import Recipe
-from sscs_core.training.samples import Sample
+from sscs_core.training.samples import Sample, Verdict
 
 _BLAND_NAMES = [
     "f",
@@ -27,6 +27,7 @@ _BLAND_NAMES = [
 ]
 _BLAND_VARIABLES = [*"abcdmnpqstuvwxyz", "arg", "obj", "tmp", "val", "xs"]
 _HIDDEN_VARIABLES = 2
+_JUDGED = 4
 _OPPOSITES = re.findall(
     r"(\w+)/(\w+)",
     """min/max minimum/maximum smallest/largest lowest/highest lower/upper first/last next/previous
@@ -48,6 +49,8 @@ _OPPOSITE = dict(_OPPOSITES) | {second: first for first, second in _OPPOSITES}
 
 def varied(sample: Sample, recipe: Recipe, chance: random.Random) -> Sample:
     """Choose the examples and asks that one visit of a sample shows."""
+    if sample.labels:
+        sample = _lesson(sample, chance)
     code, examples, asks, *_ = sample.request
     if not asks:
         return _riddle(sample, chance)
@@ -66,8 +69,21 @@ def varied(sample: Sample, recipe: Recipe, chance: random.Random) -> Sample:
     request = sample.request._replace(examples=examples, asks=asks)
     sample = sample._replace(request=request, answers=tuple(answers[ask] for ask in asks))
     if code.kind in (Kind.FUNCTION, Kind.METHOD) and chance.random() < recipe.hidden_names:
-        return _hidden(sample, code.name, _BLAND_NAMES, chance)
+        # The verdicts were given with the name in view.
+        return _hidden(sample._replace(labels=()), code.name, _BLAND_NAMES, chance)
     return sample
+
+
+def _lesson(sample: Sample, chance: random.Random) -> Sample:
+    """Make one of the best labelled summaries the answer and first label, before some others."""
+    labels = chance.sample(sample.labels, len(sample.labels))
+    answer, _ = best = min(labels, key=lambda label: [*Verdict].index(label[1]))
+    labels.remove(best)
+    return sample._replace(
+        request=sample.request._replace(asks=(SUMMARY,)),
+        answers=(answer,),
+        labels=(best, *labels[:_JUDGED]),
+    )
 
 
 def _riddle(sample: Sample, chance: random.Random) -> Sample:

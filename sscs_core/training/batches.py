@@ -1,7 +1,7 @@
 """Each step's arrays, as a pure function of the step's number, so that a run resumes exactly."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -29,13 +29,29 @@ class Batch(NamedTuple):
     shapes: Ints  # [B, T], of the token that each step is fed
     weights: Floats  # [B, T], zero on padding
     summary_steps: Floats  # [B, T], one where the step is part of a summary
+    sentences: Ints  # [B, T], the number of the step's sentence, from 1
+    verdicts: Floats  # [B, S], each sentence's weight: above zero if true, below if false
+
+    @property
+    def wanted(self) -> tuple[Ints, Floats, Ints, Floats]:
+        """The loss's arguments after the inputs and the steps."""
+        return self.shapes, self.weights, self.sentences, self.verdicts
+
+
+class _Sentence(NamedTuple):
+    ask: int
+    text: str
+    weight: float
+    is_summary: bool
+    verdict: float = 0
 
 
 class _Row(NamedTuple):
     features: Features
+    sentences: list[_Sentence]
     targets: list[Target]
     shapes: list[int]
-    tasks: list[int]  # for each step: 1 in a summary, 2 in any other sentence
+    numbers: list[int]  # of each step's sentence, from 1
 
 
 class Batches:
@@ -56,31 +72,48 @@ class Batches:
 
     def _row(self, sample: Sample) -> _Row:
         config = self.config
-        row = _Row(encode(sample.request, config, self.vocabulary), [], [], [])
-        for i, (ask, text) in enumerate(zip(sample.request.asks, sample.answers, strict=True)):
-            is_summary = ask == SUMMARY
-            if not (is_summary or config.tasks) or not row.features.shows(i, ask):
-                continue
-            pieces = self.vocabulary.prose.encode(text)[: config.max_summary]
-            row.targets.append(Target(i, [piece for piece, _, _ in pieces]))
+        features = encode(sample.request, config, self.vocabulary)
+        row = _Row(features, [*self._sentences(sample, features)], [], [], [])
+        for number, sentence in enumerate(row.sentences, 1):
+            pieces = self.vocabulary.prose.encode(sentence.text)[: config.max_summary]
+            row.targets.append(Target(sentence.ask, [piece for piece, _, _ in pieces]))
             for way in config.directions:
                 row.shapes.extend([CONTINUED, *ordered([shape for _, shape, _ in pieces], way)])
-                row.tasks.extend([1 if is_summary else 2] * (len(pieces) + 1))
+                row.numbers.extend([number] * (len(pieces) + 1))
         return row
 
+    def _sentences(self, sample: Sample, features: Features) -> Iterator[_Sentence]:
+        recipe = self.recipe
+        if sample.labels:
+            for i, (text, verdict) in enumerate(sample.labels):
+                signed = recipe.verdict_weight * (1 if verdict.is_true else -1)
+                yield _Sentence(0, text, 0 if i else recipe.label_weight, False, signed)
+            return
+        for i, (ask, text) in enumerate(zip(sample.request.asks, sample.answers, strict=True)):
+            is_summary = ask == SUMMARY
+            if (is_summary or self.config.tasks) and features.shows(i, ask):
+                yield _Sentence(i, text, 1 if is_summary else recipe.entry_weight, is_summary)
+
     def _batch(self, rows: list[_Row]) -> Batch:
-        tasks = padded([row.tasks for row in rows], 0, _GRAIN)
+        numbers = padded([row.numbers for row in rows], 0, _GRAIN)
+        table = np.zeros((3, len(rows), 1 + numbers.max()), np.float32)
+        for i, row in enumerate(rows):
+            for number, sentence in enumerate(row.sentences, 1):
+                table[:, i, number] = sentence.weight, sentence.is_summary, sentence.verdict
+        weights, summaries, verdicts = table
         return Batch(
             collate([row.features for row in rows], self.config, _GRAIN),
             pack([row.targets for row in rows], self.config, _GRAIN),
             padded([row.shapes for row in rows], CONTINUED, _GRAIN),
-            np.array([0, 1, self.recipe.entry_weight], np.float32)[tasks],
-            (tasks == 1).astype(np.float32),
+            np.take_along_axis(weights, numbers, 1),
+            np.take_along_axis(summaries, numbers, 1),
+            numbers,
+            verdicts,
         )
 
 
 def _output_length(row: _Row) -> int:
-    return len(row.tasks)
+    return len(row.numbers)
 
 
 class Stream:
@@ -94,9 +127,13 @@ class Stream:
         self._rows = [np.array(own) for own in rows.values()]
         most = max(map(len, self._rows))
         self._shares = [round(len(own) * (most / len(own)) ** recipe.balance) for own in self._rows]
+        documented = sum(self._shares)
         if recipe.undocumented and (bare := corpus.undocumented(rows)):
             self._rows.append(np.array(bare))
-            self._shares.append(min(round(recipe.undocumented * sum(self._shares)), len(bare)))
+            self._shares.append(min(round(recipe.undocumented * documented), len(bare)))
+        if recipe.labelled and (labelled := corpus.labelled(rows)):
+            self._rows.append(np.array(labelled))
+            self._shares.append(round(recipe.labelled * documented))
         self.epoch_size = sum(self._shares)
 
     def _order(self, epoch: int) -> Ints:

@@ -15,10 +15,11 @@ from sscs_core.project.settings import Settings, find_root, load_settings
 from sscs_core.records import Request, SscsError
 from sscs_core.training.cleaning import fingerprints
 from sscs_core.training.datasets import read_rows
+from sscs_core.training.labels import mine_labelled
 from sscs_core.training.mining import mine, mine_undocumented
 from sscs_core.training.predicting import definition_of
 from sscs_core.training.samples import Sample
-from sscs_core.training.sources import read_manifest
+from sscs_core.training.sources import Origin, read_manifest
 
 _ENOUGH = 200
 _MACHINE_SHARE = 2000
@@ -52,17 +53,26 @@ def from_manifest(
         for sample in from_data(path, None):
             seen |= fingerprints(sample.request.code, sample.answers[0])
     origins = [origin for origin in read_manifest(manifest) if origin.split != "test"]
+    for origin, top, wanted in _projects(origins, folder, languages):
+        samples = mine(top, Settings(top), wanted, seen, origin.split == "validation")
+        yield from islice(samples, origin.samples)
     # Undocumented code comes last, so that it takes no documented copy's place.
-    passes = [(origin, True) for origin in origins]
-    passes += [(origin, False) for origin in origins if origin.split == "train"]
-    for origin, documented in tqdm(passes, "Mining", unit=" projects", disable=None, leave=False):
+    training = [origin for origin in origins if origin.split == "train"]
+    seen_before = frozenset(seen)
+    for origin, top, wanted in _projects(training, folder, languages):
+        if origin.labels:
+            yield from mine_labelled(top, wanted, seen_before, origin.labels)
+        yield from islice(mine_undocumented(top, Settings(top), wanted, seen), origin.samples)
+
+
+def _projects(
+    origins: Sequence[Origin], folder: Path, languages: Collection[str]
+) -> Iterator[tuple[Origin, Path, set[str]]]:
+    """Yield the projects that have any of some languages, each with its folder and which."""
+    for origin in tqdm(origins, "Mining", unit=" projects", disable=None, leave=False):
         top = (folder / origin.name).resolve(strict=True)
         if wanted := set(origin.languages).intersection(languages or LANGUAGES):
-            if documented:
-                samples = mine(top, Settings(top), wanted, seen, origin.split == "validation")
-            else:
-                samples = mine_undocumented(top, Settings(top), wanted, seen)
-            yield from islice(samples, origin.samples)
+            yield origin, top, wanted
 
 
 def from_data(path: Path, language: str | None, held_out: bool | None = None) -> Iterator[Sample]:

@@ -50,7 +50,7 @@ def opened(path: Path, mode: str) -> IO[bytes]:
 
 
 def _json_rows(path: Path, language: str | None) -> Iterator[Row]:
-    for number, line in enumerate(_lines(path), 1):
+    for number, line in enumerate(lines_of(path), 1):
         if not line.strip():
             continue
         try:
@@ -101,7 +101,7 @@ def _paired_rows(
 ) -> Iterator[Row]:
     if language is None:
         raise SscsError(f"{codes}: the file states no language; pass --lang")
-    for number, (code, summary) in enumerate(zip_longest(_lines(codes), _lines(summaries)), 1):
+    for number, (code, summary) in enumerate(zip_longest(lines_of(codes), lines_of(summaries)), 1):
         if not f"{code or ''}{summary or ''}".strip():
             continue
         if code is None or summary is None:
@@ -138,7 +138,7 @@ _PAIRED = {
 }
 
 
-def _lines(path: Path) -> Iterator[str]:
+def lines_of(path: Path) -> Iterator[str]:
     number = 0
     try:
         # Bytes, so that a fault is met on its own line and not somewhere in a block.

@@ -17,7 +17,7 @@ def learn_vocabulary(samples: Iterable[Sample], config: Config) -> Vocabulary:
     code: defaultdict[str, Counter[str]] = defaultdict(Counter)
     prose: defaultdict[str, Counter[str]] = defaultdict(Counter)
     symbols: Counter[str] = Counter()
-    for request, answers, project, _ in samples:
+    for request, answers, project, *_ in samples:
         labels = set(request.code.labels).union(*request.code.lines)
         symbols.update({*filter(is_inner, labels), *request.code.roles} - {""})
         code[project].update(w for label in labels if not is_inner(label) for w, _ in split(label))

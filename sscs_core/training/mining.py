@@ -21,7 +21,7 @@ from sscs_core.records import SUMMARY, Ask, Code, Kind, Request, Task
 from sscs_core.training.cleaning import Boilerplate, fingerprints, is_description, trimmed
 from sscs_core.training.samples import Sample
 
-_EXAMPLES = 4  # one more than the model reads, so that training can leave one out
+EXAMPLES = 4  # one more than the model reads, so that training can leave one out
 _NAMESAKES = 4  # of one project's undocumented functions
 _FEWEST_NODES = 18  # below that, a function is a getter or a stub
 
@@ -39,7 +39,7 @@ def read_project(
     top: Path, settings: Settings, languages: Collection[str]
 ) -> tuple[list[Pair], ExampleIndex]:
     """Return a project's pairs in a fixed random order, and the index of its examples."""
-    paths = _paths(top, settings, languages)
+    paths = source_paths(top, settings, languages)
     pairs, index = [], ExampleIndex()
     for path, (found, entries) in zip(
         paths, map_files(partial(_read_file, top), paths), strict=True
@@ -68,7 +68,7 @@ def mine(
         if not seen.isdisjoint(keys):
             continue
         seen |= keys
-        request = Request(code, index.examples(path, profile, _EXAMPLES))
+        request = Request(code, index.examples(path, profile, EXAMPLES))
         form = Form(request)
         clean = {
             ask: trimmed(text, request.examples)
@@ -85,7 +85,7 @@ def mine_undocumented(
     top: Path, settings: Settings, languages: Collection[str], seen: set[Hashable]
 ) -> Iterator[Sample]:
     """Yield undocumented functions whose names are worth guessing, but none that is in `seen`."""
-    paths = _paths(top, settings, languages)
+    paths = source_paths(top, settings, languages)
     codes = [code for found in map_files(partial(_read_bare, top), paths) for code in found]
     random.Random(0).shuffle(codes)
     namesakes: Counter[str] = Counter()
@@ -97,7 +97,7 @@ def mine_undocumented(
             yield Sample(Request(code, asks=()), (), top.name)
 
 
-def _paths(top: Path, settings: Settings, languages: Collection[str]) -> list[Path]:
+def source_paths(top: Path, settings: Settings, languages: Collection[str]) -> list[Path]:
     # A plain folder of projects is a corpus; a project does not learn from those inside it.
     is_one_project = enclosing_project(top) == top
     return [

@@ -35,6 +35,9 @@ class Recipe:
     near_misses: float = 0.08
     hidden_names: float = 0.1
     undocumented: float = 0.0  # such functions for each documented one; see augment.py
+    labelled: float = 0.0  # likewise, those with a reviewer's labels
+    label_weight: float = 0.5  # of a token of their best summary, against one of an author's
+    verdict_weight: float = 8.0  # of each verdict; see model/loss.py
     entries: int = 3  # parameter, return and exception sentences in a visit
     entry_weight: float = 0.6
     balance: float = 0.2  # 0 draws languages as they come, 1 draws them equally

@@ -1,7 +1,7 @@
 """The manifest that pins the projects of a corpus."""
 
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -27,13 +27,16 @@ class Origin:
     suite: str  # the Debian release
     # The most that it may give a corpus. Not in the repr, which stamps the fetched files.
     samples: int = field(repr=False)
+    labels: Path | None = field(default=None, repr=False)  # a file that all projects share
 
 
 def read_manifest(path: Path) -> list[Origin]:
     """Read the projects in their order, each with the manifest's common exclusions."""
     try:
         manifest = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        return [_origin(name, table, manifest) for name, table in manifest["projects"].items()]
+        labels = path.parent / manifest["labels"] if "labels" in manifest else None
+        projects = manifest["projects"].items()
+        return [replace(_origin(name, table, manifest), labels=labels) for name, table in projects]
     except KeyError as error:
         raise SscsError(f"{path}: the key {error} is missing") from error
     except (OSError, ValueError) as error:

@@ -112,6 +112,6 @@ class Trainer:
             total, by_step = loss(
                 tensors(batch.inputs, device),
                 tensors(batch.steps, device),
-                *tensors((batch.shapes, batch.weights), device),
+                *tensors(batch.wanted, device),
             )
         return total, by_step

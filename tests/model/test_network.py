@@ -88,7 +88,7 @@ def test_the_chances_of_all_words_sum_to_one_and_are_what_the_loss_uses():
     memory = backend.encode(batch.inputs)
     scores, _ = backend.decode(memory, batch.steps, len(vocabulary.prose), None)
     assert np.allclose(scores.chances.sum(2), 1, atol=1e-4)
-    rest = tensors((batch.shapes, batch.weights), CPU)
+    rest = tensors(batch.wanted, CPU)
     _, losses = Loss(network)(tensors(batch.inputs, CPU), tensors(batch.steps, CPU), *rest)
     assert np.allclose(losses, -np.log(scores.following) * (batch.weights > 0), atol=1e-4)
 
@@ -106,7 +106,7 @@ def test_the_chances_of_all_words_sum_to_one_and_are_what_the_loss_uses():
 def test_every_weight_of_every_variant_gets_a_gradient(config, changes):
     network, vocabulary = tiny.model(config, **changes)
     [batch] = Batches(network.config, vocabulary, Recipe()).of(tiny.samples()[:4], 1)
-    rest = tensors((batch.shapes, batch.weights), CPU)
+    rest = tensors(batch.wanted, CPU)
     Loss(network.train())(tensors(batch.inputs, CPU), tensors(batch.steps, CPU), *rest)[
         0
     ].backward()
