@@ -16,8 +16,10 @@ WORDS = 8
 
 def main(outputs: Path, corpus: Corpus) -> None:
     rows = (row for own in corpus.rows(held_out=False).values() for row in own)
-    taught = {words for row in rows for text in corpus[row].answers if (words := subtokens(text))}
-    taught = {words for words in taught if len(words) >= WORDS}
+    said = [text for row in rows for text in corpus[row].answers]
+    labels = (label for row in corpus.labelled(()) for label in corpus[row].labels)
+    said += [text for text, verdict in labels if verdict.is_true]
+    taught = {words for words in map(subtokens, said) if len(words) >= WORDS}
     records = [json.loads(line) for line in outputs.read_text().splitlines()]
     for system in (OURS, ALONE):
         texts = [record["outputs"][system]["text"] for record in records]

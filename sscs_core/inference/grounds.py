@@ -23,7 +23,7 @@ class Evidence(NamedTuple):
 
 
 # A logistic fit to whether the author used the word too: see train/fit_guard.py.
-WEIGHTS = Evidence(-1.24, 0.41, 0.77, -1.54, 1.2, 2.68, -0.23, -0.65)
+WEIGHTS = Evidence(-1.08, 0.57, 0.44, -1.86, 1.21, 2.34, -0.21, -0.62)
 _TYPICAL_SCORE = -1.0
 
 

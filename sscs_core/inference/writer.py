@@ -68,7 +68,9 @@ class Writer:
         unmet = (i for i, own in enumerate(rounds) if set(own[0]) - choices[i].keys())
         if again := [i for i in unmet if requests[i].examples]:
             bare = [requests[i]._replace(examples=()) for i in again]
-            unaided = self._search(bare, self._features(bare), [rounds[i][:1] for i in again], pause)
+            unaided = self._search(
+                bare, self._features(bare), [rounds[i][:1] for i in again], pause
+            )
             for i, chosen in zip(again, unaided, strict=True):
                 choices[i] |= chosen
         return choices
