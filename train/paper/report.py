@@ -89,7 +89,7 @@ def report(results: Results, rows: Sequence[Row], setting: str) -> Iterator[str]
         "A claim holds, or fails, when its gap is wider than the range of the full model's seeds"
         " and the paired test gives p < 0.05. SSCS is the mean of its seeds; every other model has"
         " one. Brackets are 95% intervals over the test rows. The paper's figures are for its"
-        " own size and training split, on all rows. [Examples](examples.md) are on their own page."
+        " own size and training split, on all rows. The command also writes `examples.md`."
     )
     languages = {row.language for row in rows}
     language = languages.pop() if len(languages) == 1 else ""
