@@ -20,6 +20,7 @@ from sscs_core.features.words import stem, stems, subtokens
 from sscs_core.inference.bundle import Bundle
 from sscs_core.inference.loading import open_writer
 from sscs_core.records import SUMMARY
+from sscs_core.training.samples import Verdict
 
 VERDICTS = Path(__file__).with_name("verdicts.jsonl.xz")
 PER_COLUMN = 300
@@ -34,7 +35,7 @@ def read_verdicts():
     """Return whether each labelled sentence is true, by function, ask and gist."""
     with lzma.open(VERDICTS, "rt", encoding="utf-8") as lines:
         return {
-            (row["id"], (row["task"], row["subject"]), gist(text)): verdict in ("useful", "true")
+            (row["id"], (row["task"], row["subject"]), gist(text)): Verdict(verdict).is_true
             for row in map(json.loads, lines)
             for text, verdict in row["sentences"].items()
         }

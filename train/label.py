@@ -9,6 +9,7 @@ import lzma
 import random
 from collections import Counter
 from collections.abc import Container, Iterator
+from itertools import islice
 from pathlib import Path
 
 import click
@@ -88,7 +89,7 @@ def sheet(corpus, bundle, items, each):
         if origin.split != "train":
             continue
         project = Undocumented((corpus / origin.name).resolve(strict=True), origin.languages)
-        for _, (key, definition) in zip(range(each), drawn(project, done), strict=False):
+        for key, definition in islice(drawn(project, done), each):
             found = writer.candidates(project.request(definition)).get(SUMMARY, [])
             found.sort(key=lambda candidate: -candidate.scored.score)
             texts = [*{gist(c.text): c.text for c in found}.values()][: len(_LETTERS)]

@@ -4,6 +4,7 @@ import sys
 import tempfile
 import zipfile
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from sscs_core.project.settings import Settings, find_root, load_settings
 from sscs_core.records import Request, SscsError
 from sscs_core.training.cleaning import fingerprints
 from sscs_core.training.datasets import read_rows
-from sscs_core.training.labels import mine_labelled
+from sscs_core.training.labels import mine_labelled, read_labels
 from sscs_core.training.mining import mine, mine_undocumented
 from sscs_core.training.predicting import definition_of
 from sscs_core.training.samples import Sample
@@ -58,10 +59,10 @@ def from_manifest(
         yield from islice(samples, origin.samples)
     # Undocumented code comes last, so that it takes no documented copy's place.
     training = [origin for origin in origins if origin.split == "train"]
-    seen_before = frozenset(seen)
+    seen_before, labels_in = frozenset(seen), cache(read_labels)  # the projects share a file
     for origin, top, wanted in _projects(training, folder, languages):
         if origin.labels:
-            yield from mine_labelled(top, wanted, seen_before, origin.labels)
+            yield from mine_labelled(top, wanted, seen_before, labels_in(origin.labels))
         yield from islice(mine_undocumented(top, Settings(top), wanted, seen), origin.samples)
 
 

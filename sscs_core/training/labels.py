@@ -4,7 +4,7 @@ A file of labels has a JSON object a line: `id`, and `sentences`, which maps tex
 """
 
 import json
-from collections.abc import Collection, Hashable, Iterator, Set
+from collections.abc import Collection, Hashable, Iterator, Mapping, Set
 from functools import partial
 from pathlib import Path
 
@@ -59,10 +59,10 @@ class Undocumented:
 
 
 def mine_labelled(
-    top: Path, languages: Collection[str], seen: Set[Hashable], path: Path
+    top: Path, languages: Collection[str], seen: Set[Hashable], labelled: Mapping[str, Labels]
 ) -> Iterator[Sample]:
     """Yield a project's labelled functions that have a true summary, but none in `seen`."""
-    labelled, project = read_labels(path), Undocumented(top, languages)
+    project = Undocumented(top, languages)
     for key, definition in project:
         if key not in labelled:
             continue
