@@ -45,6 +45,7 @@ class Config:
     examples: int = 3
     tasks: bool = True  # off, the model writes only summaries
     guard: bool = True
+    critic: bool = False  # a head that tells the guard its doubts; it learns only from labels
 
 
 PRESETS = {

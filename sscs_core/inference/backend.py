@@ -13,6 +13,7 @@ class Scores(NamedTuple):
     chances: Floats  # [B, T, ranks]
     following: Floats  # [B, T], the chance of the token that was asked about
     shapes: Floats  # [B, T, shapes], log-probabilities for the token that was fed
+    doubts: Floats | None = None  # [B, T], if the network has a critic
 
 
 class Backend(Protocol):

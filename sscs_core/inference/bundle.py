@@ -15,7 +15,7 @@ from sscs_core.records import SscsError
 if TYPE_CHECKING:
     from sscs_core.features.vocabulary import Vocabulary
 
-FORMAT = 2
+FORMAT = 3
 SHIPPED = Path(__file__).parents[1] / "weights"
 MANIFEST = "bundle.json"
 WEIGHTS = "weights.safetensors"

@@ -23,7 +23,7 @@ class Evidence(NamedTuple):
 
 
 # A logistic fit to whether the author used the word too: see train/fit_guard.py.
-WEIGHTS = Evidence(-1.08, 0.57, 0.44, -1.86, 1.21, 2.34, -0.21, -0.62)
+WEIGHTS = Evidence(-1.05, 0.48, 0.52, -1.72, 1.15, 2.52, -0.26, -0.68)
 _TYPICAL_SCORE = -1.0
 
 

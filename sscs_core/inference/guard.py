@@ -17,7 +17,7 @@ from sscs_core.inference.truth import Signs, Witness, chance_true
 from sscs_core.records import Request, Sentence, Task
 
 # Chosen on validation. A parameter loses less than a function by getting its name spelled out.
-MIN_SUMMARY, MIN_ENTRY = 0.64, 0.73
+MIN_SUMMARY, MIN_ENTRY = 0.68, 0.75
 MAX_DISTRUST = 0.7
 _CONSENSUS, _EXTRA = 0.5, 0.05  # against the chance of being true
 _TEMPERATURE = 0.3
@@ -56,7 +56,9 @@ class Guard:
                 words = [(word, one.chances[i]) for i, word in self._prose.words(pieces)]
                 borrowed = self._grounds.borrowed(words, one.score)
                 surprise = max(-one.score, 0) * (len(pieces) + 1)
-                signs = self._witness.signs(self._request.asks[ask], words, surprise, borrowed)
+                signs = self._witness.signs(
+                    self._request.asks[ask], words, surprise, one.doubt or 0, borrowed
+                )
                 found.append(Candidate(text, one, borrowed, signs))
         return found
 

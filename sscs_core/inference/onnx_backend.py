@@ -60,4 +60,4 @@ class OnnxBackend:
             cache = [empty] * len(self._past)
         arrays = memory | steps._asdict() | dict(zip(self._past, cache, strict=True))
         outputs = self._decoder.run(arrays | {"ranks": np.zeros(ranks_shape(steps, ranks), bool)})
-        return Scores(*outputs[:4]), outputs[4:]
+        return Scores(*outputs[: -len(cache)]), outputs[-len(cache) :]

@@ -23,6 +23,7 @@ class Scored:
     score: float  # log-probability a token, averaged over the directions
     chances: Floats  # of each piece, in the direction that expects it most
     shapes: list[int]  # each piece's likeliest case and spacing
+    doubt: float | None = None  # the critic's, averaged over the directions
 
 
 class _Trie:
@@ -63,17 +64,19 @@ def rescore(
     visible = (order <= order[:, None]) & (order[:, None] < ends[:, None])
     scores, _ = backend.decode(memory, Steps(tokens, positions, asks, visible, following), 0, None)
     results = []
-    for targets, trie, chances, log_chances, shapes in zip(
-        batch, tries, scores.following, logs(scores.following).tolist(), scores.shapes, strict=True
-    ):
+    for i, (targets, trie) in enumerate(zip(batch, tries, strict=True)):
+        chances, shapes = scores.following[i], scores.shapes[i]
+        log_chances = logs(chances).tolist()
+        doubts = None if scores.doubts is None else scores.doubts[i].tolist()
         # One step foretells a piece, and the next is fed it and gives its shape.
         expected = chances[trie.at_pieces(slice(-1))].max(0)
         likeliest = shapes[trie.at_pieces(slice(1, None))].sum(0).argmax(1).tolist()
         end, scored = 0, []
         for target, *paths in zip(targets, *trie.paths.values(), strict=True):
             start, end = end, end + len(target.pieces)
-            own = [log_chances[step] for path in paths for step in path]
-            mean = sum(own) / len(own)
-            scored.append(Scored(target, mean, expected[start:end], likeliest[start:end]))
+            own = [step for path in paths for step in path]
+            mean = sum(log_chances[step] for step in own) / len(own)
+            doubt = sum(doubts[step] for step in own) / len(paths) if doubts else None
+            scored.append(Scored(target, mean, expected[start:end], likeliest[start:end], doubt))
         results.append(scored)
     return results

@@ -28,14 +28,15 @@ class Signs(NamedTuple):
     distrust: float  # of its most doubtful borrowed word
     unsaid: float  # see `Evidence`
     their_code: float  # its borrowed words that speak of an example's code
+    doubt: float  # the critic's; about zero on average, and zero where the model has none
 
 
 # Logistic fits to model-labelled verdicts on the validation projects: see train/fit_guard.py.
 SUMMARY_WEIGHTS = Signs(
-    6.49, -2.57, 0.16, -0.64, -0.38, 0.27, 0.19, 0.12, -0.71, 0.0, -1.69, -0.56, -0.67, -0.11
+    6.34, -2.47, 0.02, -0.6, -0.26, 0.3, 0.2, 0.02, -0.56, 0.0, -1.79, 0.18, -0.48, -0.11, -0.59
 )
 ENTRY_WEIGHTS = Signs(
-    5.48, -2.61, 0.39, -0.32, -0.47, 0.73, 0.15, 0.15, -1.08, -0.75, -0.37, -0.35, 0.32, 0.34
+    5.19, -2.64, 0.48, -0.24, -0.33, 0.62, 0.06, 0.11, -0.93, -0.7, -0.2, -0.59, 0.32, 0.72, -0.4
 )
 
 
@@ -63,6 +64,7 @@ class Witness:
         ask: Ask,
         words: Sequence[tuple[str, float]],
         surprise: float,
+        doubt: float,
         borrowed: Sequence[tuple[str, Evidence]],
     ) -> Signs:
         """Describe a sentence, given as its words with their chances."""
@@ -90,6 +92,7 @@ class Witness:
             1 - min((trust(evidence) for _, evidence in borrowed), default=1),
             max((evidence.unsaid for _, evidence in borrowed), default=0),
             sum(any(root in words for words in self._their_words) for root, _ in borrowed),
+            doubt,
         )
 
     @cached_property

@@ -44,12 +44,14 @@ class Loss(nn.Module):
                 ignore_index=CONTINUED,
                 reduction="none",
             )
-        misjudged = _misjudged(surprise / len(network.config.directions), sentences, verdicts)
+
+        def by_sentence(values: Tensor) -> Tensor:
+            sums = torch.zeros_like(verdicts).scatter_add(1, sentences, values)
+            return sums / len(network.config.directions)
+
+        # The odds that a sentence is false, read from its surprise and doubts as the guard does.
+        log_odds = _STEEPNESS * (by_sentence(surprise).log1p() - math.log1p(_EVEN_ODDS))
+        if network.critic:
+            log_odds = log_odds + by_sentence(network.critic(states))
+        misjudged = (verdicts.abs() * functional.softplus(verdicts.sign() * log_odds)).sum()
         return (total * weights).sum() + misjudged, surprise.detach() * (weights > 0)
-
-
-def _misjudged(surprise: Tensor, sentences: Tensor, verdicts: Tensor) -> Tensor:
-    """Read a sentence's surprise as its odds of being false, as the guard does, and score that."""
-    totals = torch.zeros_like(verdicts).scatter_add(1, sentences, surprise)
-    log_odds = _STEEPNESS * (totals.log1p() - math.log1p(_EVEN_ODDS))
-    return (verdicts.abs() * functional.softplus(verdicts.sign() * log_odds)).sum()

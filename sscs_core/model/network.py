@@ -12,6 +12,7 @@ from sscs_core.features.config import Config
 from sscs_core.features.encoding import MARK, POSITION, ROLE, SHAPE, TOKEN, TYPE
 from sscs_core.features.vocabulary import PAD, Vocabulary
 from sscs_core.features.words import SHAPES
+from sscs_core.model.critic import Critic
 from sscs_core.model.decoder import DecoderLayer
 from sscs_core.model.layers import Dropout, bias_of
 from sscs_core.model.line_encoder import LineEncoder
@@ -59,6 +60,7 @@ class Network(nn.Module):
             self.neighbours = nn.Linear(2 * width, width, bias=False)
             self.copy_query = nn.Linear(width, width, bias=False)
             self.copy_gate = nn.Linear(width, 1)
+        self.critic = Critic(config) if config.critic else None
         for module in self.modules():
             if isinstance(module, nn.Embedding):
                 is_words = module in (self.words, self.code_words)
@@ -141,7 +143,7 @@ class Network(nn.Module):
 
     def predict(
         self, states: Tensor, memory: Memory, following: Tensor, ranks: Tensor
-    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    ) -> tuple[Tensor, ...]:
         """Return the fields of `inference.backend.Scores`.
 
         Only the shape of `ranks` counts: how many steps to rank, and how many tokens at each.
@@ -150,4 +152,5 @@ class Network(nn.Module):
         best, tokens = distribution.likeliest(ranks.shape[0], ranks.shape[1])
         # Without a shape head, every word is in lower case with a space before it.
         shapes = self.shape_head(states) if self.config.traits else states[:, :, :1] * 0
-        return tokens, best, distribution.chance_of(following), torch.log_softmax(shapes.float(), 2)
+        chances, shapes = distribution.chance_of(following), torch.log_softmax(shapes.float(), 2)
+        return tokens, best, chances, shapes, *([self.critic(states)] if self.critic else [])

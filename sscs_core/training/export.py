@@ -80,13 +80,14 @@ def export(network: Network, vocabulary: Vocabulary, quantize: bool = True) -> d
     cached = range(2 * config.decoder_layers)
     past = [torch.zeros(1, config.heads, 0, config.width // config.heads) for _ in cached]
     memory_names = [*Memory._fields[:-1], *(f"layers{i}" for i in cached)]
+    scored = Scores._fields if config.critic else Scores._fields[:-1]
     graphs = {
         ENCODER: _trace(_Encoder(network), inputs, Inputs._fields, memory_names),
         DECODER: _trace(
             _Decoder(network),
             [*steps, torch.zeros(2, 3, dtype=torch.bool), *memory, *past],
             [*Steps._fields, "ranks", *memory_names, *(f"past{i}" for i in cached)],
-            [*(f"scored_{name}" for name in Scores._fields), *(f"cache{i}" for i in cached)],
+            [*(f"scored_{name}" for name in scored), *(f"cache{i}" for i in cached)],
         ),
     }
     return {name: _finished(graph, quantize) for name, graph in graphs.items()}

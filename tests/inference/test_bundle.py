@@ -43,9 +43,12 @@ def test_a_graph_holds_only_standard_operators_and_no_constants_left_to_fold(toy
     assert "Constant" not in {node.op_type for node in model.graph.node}
 
 
-def test_a_bundle_of_format_1_opens_whole(toy_bundle, tmp_path):
+@pytest.mark.parametrize("fields", [{"format": 1, "calibration": [1.2, -1.2]}, {"format": 2}])
+def test_a_bundle_of_an_older_format_opens_whole(toy_bundle, tmp_path, fields):
     old = shutil.copytree(toy_bundle, tmp_path / "model")
-    edit_manifest(old, format=1, calibration=[1.2, -1.2])
+    config = json.loads((old / "bundle.json").read_bytes())["config"]
+    del config["critic"]
+    edit_manifest(old, config=config, **fields)
     assert Bundle.open(old) == replace(Bundle.open(toy_bundle), folder=old)
 
 

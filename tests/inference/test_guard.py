@@ -75,12 +75,13 @@ def test_only_an_example_of_the_same_class_lends_identifiers(owner, is_known):
 
 
 def chosen(code, examples, *candidates, **facts):
-    """Return the guard's choice among sentences, each with the model's score."""
+    """Return the guard's choice among sentences, each with the model's score and any doubt."""
     prose, scored = tiny.model()[1].prose, []
-    for text, score in candidates:
+    for text, score, *doubt in candidates:
         pieces, shapes, _ = zip(*prose.encode(text), strict=True)
         score *= len(text.split()) / len(pieces)  # the toy vocabulary cuts words up
-        scored.append(Scored(Target(0, pieces), score, np.full(len(pieces), 0.9), list(shapes)))
+        chances = np.full(len(pieces), 0.9)
+        scored.append(Scored(Target(0, pieces), score, chances, list(shapes), *doubt))
     choice = Guard(Request(code, examples, **facts), prose).choose(scored)
     return choice and choice.text
 
@@ -117,6 +118,12 @@ def test_the_search_is_steered_from_what_sets_a_twin_apart_more_than_from_its_vo
 def test_a_sentence_that_the_model_doubts_is_not_trusted():
     assert chosen(CODE, (), ("Tests a raw value for a tuple.", -0.2))
     assert chosen(CODE, (), ("Tests a raw value for a tuple.", -3)) is None
+
+
+def test_the_critics_doubt_outweighs_a_likelier_sentence():
+    likely, other = ("Tests a tuple for a raw value.", -0.2), ("Tests a raw value.", -0.9)
+    assert chosen(CODE, (), likely, other) == likely[0]
+    assert chosen(CODE, (), (*likely, 6), other) == other[0]
 
 
 def test_a_parameter_does_not_get_its_neighbours_description():
