@@ -51,14 +51,12 @@ class Guard:
         """Tidy and examine the sentences that are well formed."""
         found = []
         for one in scored:
-            ask, pieces = one.target
+            ask, pieces = self._request.asks[one.target.ask], one.target.pieces
             if text := self._form.polish(self._prose.decode(pieces, one.shapes)):
                 words = [(word, one.chances[i]) for i, word in self._prose.words(pieces)]
                 borrowed = self._grounds.borrowed(words, one.score)
                 surprise = max(-one.score, 0) * (len(pieces) + 1)
-                signs = self._witness.signs(
-                    self._request.asks[ask], words, surprise, one.doubt or 0, borrowed
-                )
+                signs = self._witness.signs(ask, words, surprise, one.doubt, borrowed)
                 found.append(Candidate(text, one, borrowed, signs))
         return found
 

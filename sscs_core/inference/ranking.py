@@ -23,7 +23,7 @@ class Scored:
     score: float  # log-probability a token, averaged over the directions
     chances: Floats  # of each piece, in the direction that expects it most
     shapes: list[int]  # each piece's likeliest case and spacing
-    doubt: float | None = None  # the critic's, averaged over the directions
+    doubt: float = 0  # the critic's, if there is one, averaged over the directions
 
 
 class _Trie:
@@ -76,7 +76,7 @@ def rescore(
             start, end = end, end + len(target.pieces)
             own = [step for path in paths for step in path]
             mean = sum(log_chances[step] for step in own) / len(own)
-            doubt = sum(doubts[step] for step in own) / len(paths) if doubts else None
+            doubt = sum(doubts[step] for step in own) / len(paths) if doubts else 0
             scored.append(Scored(target, mean, expected[start:end], likeliest[start:end], doubt))
         results.append(scored)
     return results

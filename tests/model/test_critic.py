@@ -43,7 +43,6 @@ def test_a_trained_model_can_be_given_a_critic_which_changes_nothing_yet(toy_bun
         for bundle in (Bundle.open(toy_bundle), with_critic)
     )
     assert [(one.score, one.doubt) for one in after] == [(one.score, 0) for one in before]
-    assert [one.doubt for one in before] == [None, None]
 
 
 def test_the_critic_learns_to_doubt_the_false_summary_in_both_back_ends(with_critic, tmp_path):
