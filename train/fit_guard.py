@@ -6,7 +6,6 @@ The weights of truth.py rest on those of grounds.py, so fit and paste those firs
 """
 
 import json
-import lzma
 import sys
 from collections import defaultdict
 from dataclasses import replace
@@ -20,6 +19,7 @@ from sscs_core.features.words import stem, stems, subtokens
 from sscs_core.inference.bundle import Bundle
 from sscs_core.inference.loading import open_writer
 from sscs_core.records import SUMMARY
+from sscs_core.training.datasets import lines_of
 from sscs_core.training.samples import Verdict
 
 VERDICTS = Path(__file__).with_name("verdicts.jsonl.xz")
@@ -33,12 +33,11 @@ def gist(text):
 
 def read_verdicts():
     """Return whether each labelled sentence is true, by function, ask and gist."""
-    with lzma.open(VERDICTS, "rt", encoding="utf-8") as lines:
-        return {
-            (row["id"], (row["task"], row["subject"]), gist(text)): Verdict(verdict).is_true
-            for row in map(json.loads, lines)
-            for text, verdict in row["sentences"].items()
-        }
+    return {
+        (row["id"], (row["task"], row["subject"]), gist(text)): Verdict(verdict).is_true
+        for row in map(json.loads, lines_of(VERDICTS))
+        for text, verdict in row["sentences"].items()
+    }
 
 
 def candidates(corpus, bundle, entries):

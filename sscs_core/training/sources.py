@@ -1,7 +1,7 @@
 """The manifest that pins the projects of a corpus."""
 
 import tomllib
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -34,16 +34,15 @@ def read_manifest(path: Path) -> list[Origin]:
     """Read the projects in their order, each with the manifest's common exclusions."""
     try:
         manifest = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        labels = path.parent / manifest["labels"] if "labels" in manifest else None
         projects = manifest["projects"].items()
-        return [replace(_origin(name, table, manifest), labels=labels) for name, table in projects]
+        return [_origin(name, table, manifest, path.parent) for name, table in projects]
     except KeyError as error:
         raise SscsError(f"{path}: the key {error} is missing") from error
     except (OSError, ValueError) as error:
         raise SscsError(f"{path}: {error}") from error
 
 
-def _origin(name: str, table: dict[str, Any], manifest: dict[str, Any]) -> Origin:
+def _origin(name: str, table: dict[str, Any], manifest: dict[str, Any], folder: Path) -> Origin:
     # A mistyped split would move a held-out project without anyone noticing.
     for key, allowed in (("registry", get_args(Registry)), ("split", get_args(Split))):
         if table[key] not in allowed:
@@ -60,4 +59,5 @@ def _origin(name: str, table: dict[str, Any], manifest: dict[str, Any]) -> Origi
         exclude=(*manifest.get("exclude", ()), *table.get("exclude", ())),
         suite=table.get("suite", manifest.get("suite", "")),
         samples=table.get("samples", 16000 if table["split"] == "train" else 600),
+        labels=folder / manifest["labels"] if "labels" in manifest else None,
     )
